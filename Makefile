@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lab export
+
+demo: .venv/.run  ## train, detect and score on the bundled sample
+	@$(BIN)/tad demo
+
+test: .venv/.dev  ## run every check
+	@PATH="$(CURDIR)/$(BIN):$$PATH" bash .ci/checks
+
+lab: .venv/.dev  ## open the notebooks
+	$(BIN)/jupyter lab nbs
+
+export: .venv/.dev  ## format and clean the notebooks, then write tad_nb/ from them
+	$(BIN)/ruff format -q nbs
+	$(BIN)/nbdev_clean
+	$(BIN)/nbdev_export
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: settings.ini setup.py | $(BIN)/pip
+	$(BIN)/pip install -e .
+	@touch $@
+
+.venv/.dev: settings.ini setup.py | $(BIN)/pip
+	$(BIN)/pip install -e ".[dev]"
+	@touch $@ .venv/.run

@@ -1,0 +1,1 @@
+"""Rendered sample clips and their labels."""
