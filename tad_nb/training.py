@@ -91,7 +91,7 @@ def _fingerprint(model: Model, tracks: Sequence[Track], *more: int) -> str:
         summary.update(part.tobytes())
     return summary.hexdigest()
 
-# %% ../nbs/90_training.ipynb #791d3163
+# %% ../nbs/90_training.ipynb #afb55e9f
 class Trained(NamedTuple):
     """The outcome of training."""
 
@@ -106,7 +106,8 @@ def train(
     tracks: Sequence[Track],
     classes: int,
     seed: int = 0,
-    checkpoint: Path | None = None,  # saved to as training goes, and resumed from if it exists
+    checkpoint: Path | None = None,  # a file to save progress in
+    resume: bool = False,  # go on from that file, if it exists
     save_every: float = 30,  # seconds
 ) -> Trained:
     """Train a model from scratch."""
@@ -120,7 +121,7 @@ def train(
         model = kind(settings, tracks[0].features.shape[1], classes)
     model.prepare(tracks)
     state = _State(model.to(accelerator.device), _fingerprint(model, tracks, seed, accelerator.num_processes))
-    if checkpoint and checkpoint.exists():
+    if resume and checkpoint and checkpoint.exists():
         state.load(checkpoint)
     network, optimiser = accelerator.prepare(model, state.optimiser)
     weights, averages = list(model.parameters()), list(state.average.parameters())

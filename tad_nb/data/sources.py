@@ -83,7 +83,7 @@ def write_features(
     finally:
         write_json(manifest, folder / MANIFEST)
 
-# %% ../../nbs/13_sources.ipynb #5b86c2eb
+# %% ../../nbs/13_sources.ipynb #ba3bc6f1
 def _walk(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
@@ -156,7 +156,7 @@ class Source:
                 )
         if unnamed := [name for name in self.files if name not in meant]:
             say(
-                f"Left out {counted(len(unnamed), 'video')} that the labels never name: {listed(unnamed, 3)}."
+                f"Left out {counted(len(unnamed), 'video')} with no labels to train on: {listed(unnamed, 3)}."
             )
         files = {name: file for name, file in self.files.items() if name in meant}
         return replace(self, files=files), labels.assign(video=options)

@@ -157,22 +157,26 @@ class Model(nn.Module):
         scale = (1 / self.deviation).expand(len(batch.features), 1, -1)
         return (batch.features - self.mean) * F.dropout(scale, self.settings.channel_dropout, self.training)
 
-# %% ../../nbs/40_model.ipynb #2d4ef844
+# %% ../../nbs/40_model.ipynb #1f9e3c2a
 class TimeConv(nn.Conv1d):
     """A length-preserving convolution over (B, T, C) that ignores padded rows."""
 
     def __init__(self, channels: int, out: int, kernel: int = 3, dilation: int = 1, groups: int = 1) -> None:
-        super().__init__(
-            channels, out, kernel, padding=dilation * (kernel // 2), dilation=dilation, groups=groups
-        )
+        super().__init__(channels, out, kernel, dilation=dilation, groups=groups)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:  # type: ignore[override]
-        # As an image one pixel high, the channels-last layout is used as it is, without copies.
-        image = (x * mask[..., None]).transpose(1, 2)[:, :, None]
-        padding, dilation = (0, int(self.padding[0])), (1, self.dilation[0])
-        return F.conv2d(image, self.weight[:, :, None], self.bias, 1, padding, dilation, self.groups)[
-            :, :, 0
-        ].transpose(1, 2)
+        (kernel,), (gap,), rows = self.kernel_size, self.dilation, x.shape[1]
+        if kernel == 1 and self.groups == 1:  # no row sees another
+            return F.linear(x, self.weight[..., 0], self.bias)
+        x = x * mask[..., None]
+        if self.groups == 1:  # each row beside its neighbours, then one matrix product
+            x = F.pad(x, (0, 0, gap * (kernel // 2), gap * (kernel // 2)))
+            taps = torch.cat([x[:, i * gap : i * gap + rows] for i in range(kernel)], 2)
+            return F.linear(taps, self.weight.transpose(1, 2).flatten(1), self.bias)
+        # Folded into `gap` columns, rows a gap apart become neighbours, and no dilation is needed.
+        image = F.pad(x, (0, 0, 0, -rows % gap)).unflatten(1, (-1, gap)).permute(0, 3, 1, 2)
+        image = F.conv2d(image, self.weight[..., None], self.bias, 1, (kernel // 2, 0), 1, self.groups)
+        return image.permute(0, 2, 3, 1).flatten(1, 2)[:, :rows]
 
 
 def pool_time(x: Tensor, mask: Tensor, size: int) -> tuple[Tensor, Tensor]:
