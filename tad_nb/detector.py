@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Detector']
 
-# %% ../nbs/95_detector.ipynb #4332d8e4
+# %% ../nbs/95_detector.ipynb #a7aad0e7
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,9 +16,11 @@ import pandas as pd
 from accelerate import PartialState
 
 from .clock import Clock
-from .data.labels import Segments, load_segments
+from .data.feature_files import TEXT_SUFFIXES
+from .data.labels import Segments, load_segments, read_video_info, video_numbers
+from .data.selection import Classes, for_training
 from .data.sources import Source
-from .data.split import in_use, split_videos
+from .data.split import split_videos
 from .data.video import probe
 from .evaluation.scores import evaluate
 from .events import distinct, fit_thresholds, is_exclusive
@@ -30,7 +32,7 @@ from .runs import Run, model_class
 from .segments import COLUMNS, segment_table, spans_of
 from .training import train
 
-# %% ../nbs/95_detector.ipynb #4c9cf96a
+# %% ../nbs/95_detector.ipynb #265da7c8
 def _table(found: Mapping[str, Scored], classes: Sequence[str]) -> pd.DataFrame:
     """The detections of several videos as one segments table."""
     spans, scores, numbers = join(found.values())
@@ -75,27 +77,37 @@ class Detector:
         self,
         source: str | Path,  # a video, a folder of videos, or a folder of features
         labels: Segments,  # a label file, or a segments table
+        classes: Classes
+        | None = None,  # learn only these: a list, a file, or a branch of ActivityNet's taxonomy
+        video_info: str | Path | None = None,  # a table of each video's subset or duration
         checkpoint: str | Path | None = None,  # a file to save progress in
         resume: bool = False,  # go on from that file, if it exists
     ) -> Self:
         """Train on the videos that the labels name."""
-        table = in_use(load_segments(labels))
-        files, table = Source.open(source).named_in(table)
+        everything = load_segments(labels, video_info)
+        files, table = Source.open(source).named_in(for_training(everything, classes))
         truth = trainable(table).sort_values(COLUMNS)  # the order of the rows changes nothing
         split = split_videos(table, self.seed, self.validation, self.split_by)
         learnt = trainable(truth[truth["video"].isin(split.training)])
         classes = sorted(learnt["label"].unique())
-        feed = Feed.choose(files, np.diff(spans_of(learnt))[:, 0], self.backbone, self.step, self.offset)
+        durations = video_numbers(everything, "video_duration")
+        rescaled = bool(durations) and (
+            video_info is not None or all(p.suffix in TEXT_SUFFIXES for p in files.files.values())
+        )
+        feed = Feed.choose(
+            files, np.diff(spans_of(learnt))[:, 0], self.backbone, self.step, self.offset, rescaled
+        )
+        durations = durations if feed.step is None else {}
         if files.is_video:  # catch times in the wrong unit before the long work
             check_within(
                 truth, {name: probe(path).duration or math.inf for name, path in files.files.items()}
             )
         say(
             f"{counted(len(truth), 'action')} of {counted(len(classes), 'class')} in {counted(len(files.files), 'video')}, "
-            f"{len(split.validation):,} held out for validation. One row of {feed.backbone or 'features'} every {feed.step:.4g} s."
+            f"{len(split.validation):,} held out for validation. Using {feed}."
         )
 
-        features = dict(feed.read(files))
+        features = dict(feed.read(files, durations))
         first = split.training[0]
         for name, one in features.items():
             check_width(files, name, one, features[first].values.shape[1], str(files.files[first]))
@@ -120,7 +132,7 @@ class Detector:
             else f"Validation: average mAP {score:.1f} on {counted(len(names), 'video')}."
         )
         self._run = Run(
-            self.model, network, *feed, classes, fit_thresholds(judged, events, classes), exclusive,
+            self.model, network, *feed, durations, classes, fit_thresholds(judged, events, classes), exclusive,
             self.seed, processes, *split, score, history,
         )  # fmt: skip
         return self
@@ -129,11 +141,17 @@ class Detector:
         self,
         source: str | Path,  # a video, a folder of videos, or features like those trained on
         all: bool = False,  # the full ranked list that mAP needs, in place of one row for each event
+        video_info: str | Path | None = None,  # each video's duration, for rows that were rescaled to it
     ) -> pd.DataFrame:
         """A table of video, start, end, label and score. Events are in order of time."""
         run, files, found = self.run, Source.open(source), {}
+        durations = (
+            run.durations
+            if video_info is None
+            else video_numbers(read_video_info(video_info), "video_duration")
+        )
         with progress("Detecting", len(files.files), "video") as bar:
-            for name, features in Feed(run.backbone, run.step, run.offset).read(files):
+            for name, features in Feed(run.backbone, run.step, run.offset).read(files, durations):
                 check_width(files, name, features, run.network.channels, "the detector")
                 one = predict(run.network, features)
                 if not all:
@@ -160,4 +178,4 @@ class Detector:
     def __repr__(self) -> str:
         if self._run is None:
             return f"Detector({self.model}, not trained)"
-        return f"Detector({self.model} on {self._run.backbone or 'features'}, step {self._run.step:.4g} s, classes: {listed(self._run.classes)})"
+        return f"Detector({self.model} on {Feed(self._run.backbone, self._run.step)}, classes: {listed(self._run.classes)})"

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['derive_step', 'Feed', 'trainable', 'check_within', 'make_tracks', 'check_width']
 
-# %% ../nbs/94_preparation.ipynb #d48fd265
+# %% ../nbs/94_preparation.ipynb #d99b3a7c
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,14 +14,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from .data.labels import origin, refuse
 from .data.sources import Features, Source
+from .data.spreadsheets import origin, place, refuse
 from .data.video import probe
 from .data.windows import Track
 from .features.backbones import DEFAULT_BACKBONE, full_name
 from .features.extraction import Extractor
 from .messages import InputError, counted, say
-from .segments import COLUMNS, Array, actions, spans_of
+from .segments import COLUMNS, Array, actions, match_names, spans_of
 
 # %% ../nbs/94_preparation.ipynb #14f56afc
 def derive_step(lengths: Array, frame_time: float) -> float:
@@ -30,19 +30,25 @@ def derive_step(lengths: Array, frame_time: float) -> float:
     wanted = min(1.0, max(short / 4, min(0.1, short / 2.5)))
     return max(1, round(wanted / frame_time)) * frame_time
 
-# %% ../nbs/94_preparation.ipynb #325a8148
+# %% ../nbs/94_preparation.ipynb #688ce754
 class Feed(NamedTuple):
     """How files become rows."""
 
     backbone: str | None  # None for plain feature arrays
-    step: float
+    step: float | None  # None for rows that were rescaled to each video's duration
     offset: float = 0.0
 
     @classmethod
     def choose(
-        cls, source: Source, lengths: Array, backbone: str | None, step: float | None, offset: float
+        cls,
+        source: Source,
+        lengths: Array,
+        backbone: str | None,
+        step: float | None,
+        offset: float,
+        rescaled: bool = False,
     ) -> "Feed":
-        """The feed for training, given what the user asked for."""
+        """The feed for training, given what the user asked for, and whether rows may be taken as rescaled."""
         backbone = backbone and full_name(backbone)
         if offset and (source.is_video or source.manifest):
             raise InputError(
@@ -60,34 +66,46 @@ class Feed(NamedTuple):
             )
         if backbone:
             raise InputError(f"A backbone is for videos, and {source.path} holds features.")
-        if step is None:
+        if step is None and (offset or not rescaled):
             raise InputError(
                 f"{source.path} holds plain feature arrays. Give the seconds from one row to the next with --step (step=)."
             )
         return cls(None, step, offset)
 
-    def read(self, source: Source) -> Iterator[tuple[str, Features]]:
-        """The name and features of each file, one at a time."""
+    def read(
+        self, source: Source, durations: Mapping[str, float] | None = None
+    ) -> Iterator[tuple[str, Features]]:
+        """The name and features of each file, one at a time. Rescaled rows need the videos' `durations`."""
         made = source.manifest
         if made and (
             self.backbone not in (None, made["backbone"])
-            or not math.isclose(self.step, made["step"], rel_tol=1e-4)
+            or not math.isclose(self.step or 0, made["step"], rel_tol=1e-4)
         ):
             raise InputError(
-                f"{source.path} holds features of {made['backbone']} at a step of {made['step']:.6g} s, "
-                f"but these are needed: {self.backbone or 'plain arrays'} at {self.step:.6g} s."
+                f"{source.path} holds {Feed(made['backbone'], made['step'])}, but these are needed: {self}."
             )
         if not source.is_video:
+            known = durations or {}
+            seconds = {
+                name: known[found[0]]
+                for name, found in match_names(source.files, known).items()
+                if len(found) == 1
+            }
             return (
-                (name, source.read(name, made.get("step", self.step), self.offset)) for name in source.files
+                (name, source.read(name, made.get("step", self.step), self.offset, seconds.get(name)))
+                for name in source.files
             )
-        if self.backbone is None:
+        if self.backbone is None or self.step is None:
             raise InputError(
                 f"{source.path} holds video, but this detector was trained on feature arrays. Give it features made in the same way."
             )
         return Extractor(self.backbone).extract(source.files, self.step)
 
-# %% ../nbs/94_preparation.ipynb #d33da0fc
+    def __str__(self) -> str:
+        spacing = f"at a step of {self.step:.5g} s" if self.step else "spread over each video's duration"
+        return f"{self.backbone or 'plain'} features {spacing}"
+
+# %% ../nbs/94_preparation.ipynb #d0b8cb2b
 def trainable(labels: pd.DataFrame) -> pd.DataFrame:
     """The actions to learn from: each once, and none of zero length."""
     rows = actions(labels)
@@ -96,7 +114,7 @@ def trainable(labels: pd.DataFrame) -> pd.DataFrame:
         raise InputError(f"{origin(labels)} has no action with a length to learn from.")
     for dropped, noun in ((repeated, "repeated row"), (instant & ~repeated, "zero-length action")):
         if dropped.any():
-            say(f"Left out {counted(dropped.sum(), noun)}, first at row {dropped.idxmax()}.")
+            say(f"Left out {counted(dropped.sum(), noun)}, first at {place(rows[dropped])}.")
     return rows[~repeated & ~instant]
 
 
@@ -118,7 +136,7 @@ def make_tracks(
     durations = {name: one.clock.duration for name, one in features.items()}
     check_within(truth, durations)
     if (over := (truth["end"] > truth["video"].map(durations) + 0.01) | (truth["start"] < 0)).any():
-        say(f"Clipped {counted(over.sum(), 'action')} to the video, first at row {over.idxmax()}.")
+        say(f"Clipped {counted(over.sum(), 'action')} to the video, first at {place(truth[over])}.")
     rows, none = truth.groupby("video").indices, np.zeros(0, int)
     spans, numbers = spans_of(truth), pd.Index(classes).get_indexer(truth["label"])
     return {

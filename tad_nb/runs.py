@@ -33,7 +33,7 @@ def model_class(name: str) -> type[Model]:
         )
     return MODELS[name]
 
-# %% ../nbs/93_runs.ipynb #8b4e6580
+# %% ../nbs/93_runs.ipynb #41f01c5b
 RUN_FORMAT = 1
 RECORD, WEIGHTS, HISTORY, CHECKPOINT = (
     "run.json",
@@ -59,8 +59,9 @@ class Run:
     model: str
     network: Model
     backbone: str | None  # None if it was trained on plain feature arrays
-    step: float
+    step: float | None  # None if each video's rows are spread over its duration
     offset: float
+    durations: dict[str, float]  # of the videos that the labels knew, where there is no step
     classes: list[str]
     thresholds: list[float]  # one for each class
     exclusive: bool  # different classes never happen together

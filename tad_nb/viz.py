@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['PALETTE', 'class_colours', 'plain', 'figure', 'timeline', 'write_page']
 
-# %% ../nbs/02_timeline.ipynb #8ad6a24d
+# %% ../nbs/02_timeline.ipynb #a416af99
 import html
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
 
 from .files import replacing
 from .segments import actions
@@ -40,7 +41,7 @@ def figure(x: str, y: str = "", height: int = 320, **layout: object) -> go.Figur
     fig.update_xaxes(title=x, automargin=True, zeroline=False).update_yaxes(title=y, automargin=True)
     return fig.update_layout(**layout)
 
-# %% ../nbs/02_timeline.ipynb #446764fb
+# %% ../nbs/02_timeline.ipynb #a59f55d3
 def timeline(
     labels: pd.DataFrame | None = None,  # a segments table
     detections: pd.DataFrame | None = None,  # another; give either or both
@@ -74,7 +75,24 @@ def timeline(
     return fig.update_yaxes(range=[max(lanes, default=0) + 0.7, -0.7]).update_xaxes(rangemode="tozero")
 
 
-def write_page(fig: go.Figure, path: str | Path) -> None:
-    """Save a figure as one HTML page that works offline."""
+_STYLE = """
+body { font: 15px system-ui, sans-serif; max-width: 70em; margin: 2em auto; padding: 0 1em; color: #222; background: white }
+pre { overflow-x: auto } h2 { font-size: 1.1em; margin-top: 2em }
+table { border-collapse: collapse } td, th { padding: .2em .8em; text-align: right; border-bottom: 1px solid #ddd }
+"""
+
+
+def write_page(parts: Iterable[go.Figure | str], path: str | Path, title: str) -> None:
+    """Save figures, and pieces of HTML between them, as one page that works offline."""
+    body = [
+        p
+        if isinstance(p, str)
+        else p.to_html(full_html=False, include_plotlyjs=False, config={"displaylogo": False})
+        for p in parts
+    ]
+    head = f'<meta charset="utf-8"><title>{plain(title)}</title><link rel="icon" href="data:,"><style>{_STYLE}</style>'
     with replacing(path) as scratch:
-        fig.write_html(scratch, include_plotlyjs=True, config={"displaylogo": False})
+        scratch.write_text(
+            f"<!doctype html>{head}<script>{get_plotlyjs()}</script><h1>{plain(title)}</h1>{''.join(body)}",
+            encoding="utf-8",
+        )

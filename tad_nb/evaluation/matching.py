@@ -32,7 +32,7 @@ def greedy(i: Array, j: Array) -> Array:
         left = left[free]
     return np.concatenate(taken)
 
-# %% ../../nbs/81_matching.ipynb #bbf29c21
+# %% ../../nbs/81_matching.ipynb #c67ac1a3
 def ranked(detections: pd.DataFrame) -> pd.DataFrame:
     """Detections from the best score down. Of equal scores, the later row comes first."""
     return detections.iloc[np.argsort(detections["score"].to_numpy(), kind="stable")[::-1]]
@@ -57,14 +57,16 @@ def match(
     truth: pd.DataFrame,  # labelled actions
     found: pd.DataFrame,  # detections, already ranked
     thresholds: Sequence[float],  # of tIoU, above 0
+    by: Sequence[str] = ("video", "label"),
+    labels_choose: bool = False,  # THUMOS14's Matlab rule
 ) -> Array:  # (thresholds, detections)
     """The position of the label that each detection claims, or -1."""
-    i, j, u = overlaps(truth, found)
+    i, j, u = overlaps(truth, found, by)
     i, j, u = (part[u >= min(thresholds)] for part in (i, j, u))
-    order = np.lexsort((-j, -u, i))
+    order = np.lexsort((i, -u, j) if labels_choose else (-j, -u, i))
     claims = np.full((len(thresholds), len(found)), -1)
     for claim, threshold in zip(claims, thresholds, strict=True):
-        pairs = order[u[order] >= threshold]
+        pairs = order[u[order] > threshold if labels_choose else u[order] >= threshold]
         pairs = pairs[greedy(i[pairs], j[pairs])]
         claim[i[pairs]] = j[pairs]
     return claims
