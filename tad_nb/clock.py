@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from .messages import InputError
 from .segments import Array
 
-# %% ../nbs/01_clock.ipynb #3041ad65
+# %% ../nbs/01_clock.ipynb #8e460452
 @dataclass(frozen=True)
 class Clock:
     """Where the rows of one feature sequence lie in time."""
@@ -32,11 +32,11 @@ class Clock:
 
     def to_rows(self, seconds: ArrayLike) -> Array:
         """Times as positions in rows."""
-        return (np.asarray(seconds, dtype=float) - self.offset) / self.step
+        return np.asarray((np.asarray(seconds, dtype=float) - self.offset) / self.step)
 
     def to_seconds(self, rows: ArrayLike) -> Array:
         """Positions in rows as times, kept within the video."""
-        return np.clip(self.offset + np.asarray(rows, dtype=float) * self.step, 0, self.duration)
+        return np.asarray(np.clip(self.offset + np.asarray(rows, dtype=float) * self.step, 0, self.duration))
 
     def centre(self, row: int) -> float:
         """The moment that a row stands for."""

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAME_EVENT', 'ENOUGH', 'is_exclusive', 'distinct', 'fit_thresholds']
 
-# %% ../nbs/92_events.ipynb #ce5b259c
+# %% ../nbs/92_events.ipynb #62f8fb84
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +14,7 @@ import pandas as pd
 from .evaluation.matching import match, overlaps, ranked
 from .evaluation.precision import best_cut
 from .postprocess import Scored, suppress
-from .segments import Array, shared_time, spans_of
+from .segments import shared_time, spans_of
 
 # %% ../nbs/92_events.ipynb #e5216f92
 SAME_EVENT = 0.5  # of the shorter segment

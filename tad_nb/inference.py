@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['predict']
 
-# %% ../nbs/91_inference.ipynb #447581f0
+# %% ../nbs/91_inference.ipynb #2d26da1b
 from collections.abc import Iterator
 
-import numpy as np
 import torch
 
 from .data.sources import Features

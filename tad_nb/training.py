@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['rate_at', 'Trained', 'train']
 
-# %% ../nbs/90_training.ipynb #e1fd7dc5
+# %% ../nbs/90_training.ipynb #89ef6b65
 import hashlib
 import json
 import math
@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -46,7 +46,7 @@ def _seeded(rng: np.random.Generator) -> Iterator[None]:
         torch.manual_seed(int(rng.integers(2**63)))
         yield
 
-# %% ../nbs/90_training.ipynb #9996209c
+# %% ../nbs/90_training.ipynb #3fae3d92
 class _State:
     """Everything that changes during training."""
 
@@ -55,7 +55,7 @@ class _State:
         matrices, others = (
             [p for p in model.parameters() if (p.ndim > 1) == decays] for decays in (True, False)
         )
-        groups = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
+        groups: list[dict[str, Any]] = [{"params": matrices}, {"params": others, "weight_decay": 0.0}]
         self.optimiser = torch.optim.AdamW(groups, weight_decay=model.settings.weight_decay, fused=True)
         self.networks = torch.nn.ModuleDict({"model": self.model, "average": self.average})
         self.step = 0
@@ -91,7 +91,7 @@ def _fingerprint(model: Model, tracks: Sequence[Track], *more: int) -> str:
         summary.update(part.tobytes())
     return summary.hexdigest()
 
-# %% ../nbs/90_training.ipynb #afb55e9f
+# %% ../nbs/90_training.ipynb #5eeb51fb
 class Trained(NamedTuple):
     """The outcome of training."""
 
@@ -124,7 +124,8 @@ def train(
     if resume and checkpoint and checkpoint.exists():
         state.load(checkpoint)
     network, optimiser = accelerator.prepare(model, state.optimiser)
-    weights, averages = list(model.parameters()), list(state.average.parameters())
+    weights: list[Tensor] = list(model.parameters())
+    averages: list[Tensor] = list(state.average.parameters())
     recent, saved = [], time.monotonic()
 
     repeatable = torch.backends.cudnn.flags(enabled=True, deterministic=True)

@@ -22,7 +22,7 @@ from ..files import expecting, read_json, read_text
 from ..messages import InputError, counted
 from ..segments import COLUMNS, PROPOSAL, plain_name
 
-# %% ../../nbs/10a_benchmarks.ipynb #af9263fd
+# %% ../../nbs/10a_benchmarks.ipynb #d7410e19
 def _cells(rows: list[tuple[Any, ...]], columns: list[str], path: Path, nested: bool = True) -> pd.DataFrame:
     cells = pd.DataFrame(rows, columns=columns, index=range(1, len(rows) + 1), dtype=object)
     cells.attrs = {"file": str(path), "nested": nested}
@@ -51,9 +51,8 @@ def _results(results: Mapping[str, Any], path: Path) -> pd.DataFrame:
     for video, found in results.items():
         with expecting(f"{path}, video {video},", "an ActivityNet submission"):
             name = plain_name(video)
-            rows += [(name, *_ends(one), one.get("label", PROPOSAL), one["score"]) for one in found] or [
-                (name, *[None] * 4)
-            ]
+            rows += [(name, *_ends(one), one.get("label", PROPOSAL), one["score"]) for one in found]
+            rows += [] if found else [(name, None, None, None, None)]
     return _cells(rows, [*COLUMNS, "score"], path)
 
 

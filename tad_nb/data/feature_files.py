@@ -21,7 +21,7 @@ from ..files import expecting, read_json, read_text
 from ..messages import InputError, listed
 from ..segments import Array, video_name
 
-# %% ../../nbs/13_feature_files.ipynb #30165310
+# %% ../../nbs/13_feature_files.ipynb #48145c5f
 ARCHIVE_SUFFIXES, TEXT_SUFFIXES = (".npz", ".h5", ".hdf5"), (".csv", ".json")
 USUAL_KEYS = ("features", "feature", "feats", "feat", "data", "arr_0")
 
@@ -40,10 +40,8 @@ def _reading(path: Path) -> Iterator[None]:
 def _archive(path: Path) -> Iterator[Mapping[str, Any]]:
     import h5py
 
-    with (
-        _reading(path),
-        np.lib.npyio.NpzFile(path) if path.suffix.lower() == ".npz" else h5py.File(path) as archive,
-    ):  # type: ignore[arg-type]
+    opener: Any = np.lib.npyio.NpzFile if path.suffix.lower() == ".npz" else h5py.File
+    with _reading(path), opener(path) as archive:
         yield archive
 
 

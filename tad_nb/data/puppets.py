@@ -74,10 +74,12 @@ def bow(t: float) -> Array:
 
 ACTIONS: dict[str, Callable[[float], Array]] = {f.__name__: f for f in (wave, jumping_jacks, squat, bow)}
 
-# %% ../../nbs/16_puppets.ipynb #7104fa3d
+# %% ../../nbs/16_puppets.ipynb #b57e4bb6
 def _bone(length: float, out: float, forward: float) -> Array:
     a, b = math.radians(out), math.radians(forward)
-    return length * np.array([math.sin(a), -math.cos(a) * math.cos(b), math.cos(a) * math.sin(b) + 0.01])
+    return np.asarray(
+        length * np.array([math.sin(a), -math.cos(a) * math.cos(b), math.cos(a) * math.sin(b) + 0.01])
+    )
 
 
 def joints(angles: Array) -> dict[str, Array]:

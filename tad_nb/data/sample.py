@@ -6,7 +6,7 @@
 __all__ = ['SECONDS', 'RATE', 'BLEND', 'WIDTH', 'HEIGHT', 'CLIPS', 'sample_folder', 'Cue', 'script', 'posed', 'setting', 'film',
            'clip', 'render_sample']
 
-# %% ../../nbs/17_sample.ipynb #6b7d3e6b
+# %% ../../nbs/17_sample.ipynb #a754d460
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
@@ -19,7 +19,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from .labels import write_segments
 from .puppets import ACTIONS, Puppet, colour, pose, walk
 from .video import write_video
-from ..segments import Array, segment_table
+from ..segments import Array, segment_table, with_videos
 
 # %% ../../nbs/17_sample.ipynb #2d193bc0
 def sample_folder() -> Path:
@@ -61,7 +61,7 @@ def posed(cues: list[Cue], t: float) -> Array:
             angles = angles + weight * (ACTIONS.get(name, walk)(t - start) - angles)
     return angles
 
-# %% ../../nbs/17_sample.ipynb #3ef2e9ed
+# %% ../../nbs/17_sample.ipynb #d2c8e4b4
 WIDTH, HEIGHT = 640, 360
 
 
@@ -125,10 +125,8 @@ def clip(number: int) -> tuple[pd.DataFrame, Iterator[tuple[float, Array]]]:
     rng = np.random.default_rng(number)
     cues = script(rng, acts=number > 0)
     rows = [cue for cue in cues if cue.name in ACTIONS]
-    spans = [cue[1:] for cue in rows] or [(np.nan, np.nan)]
-    return segment_table(f"clip{number:02}", spans, np.array([cue.name for cue in rows] or [None])), film(
-        cues, rng
-    )
+    labels = segment_table(name := f"clip{number:02}", [cue[1:] for cue in rows], [cue.name for cue in rows])
+    return with_videos(labels, [name]), film(cues, rng)
 
 
 def render_sample(folder: Path) -> None:

@@ -30,7 +30,7 @@ class Features:
     values: Array  # (T, C): a row for each step
     clock: Clock
 
-# %% ../../nbs/13a_sources.ipynb #8bbb92b1
+# %% ../../nbs/13a_sources.ipynb #ce2fa7ec
 MANIFEST, MANIFEST_FORMAT = "features.json", 1
 
 
@@ -49,7 +49,7 @@ def write_features(
     folder: Path, features: Iterable[tuple[str, Features]], backbone: str, step: float
 ) -> None:
     """Add named features to a folder. It must be new, or hold features made in the same way."""
-    fresh = {"format": MANIFEST_FORMAT, "backbone": backbone, "step": step, "durations": {}}
+    fresh: dict[str, Any] = {"format": MANIFEST_FORMAT, "backbone": backbone, "step": step, "durations": {}}
     manifest = read_manifest(folder) or fresh
     if (manifest["backbone"], manifest["step"]) != (backbone, step):
         raise InputError(

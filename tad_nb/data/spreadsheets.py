@@ -105,11 +105,19 @@ def read_cells(path: str | Path, columns: Sequence[str] = COLUMNS) -> pd.DataFra
         )
     return cells.iloc[:, : len(header)].set_axis(header, axis=1)
 
-# %% ../../nbs/10_spreadsheets.ipynb #adafbb77
+# %% ../../nbs/10_spreadsheets.ipynb #7843042a
 _TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]?\d(?!\d)))?(\d+\.?\d*|\.\d+)\s*s?")
 
 
+_GROUPED = re.compile(
+    r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+|(?<=[' ]\d{3}))"
+)  # 1,003.25 or 1 003
+
+
 def _number(text: str) -> float:
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    text = text.replace(",", ".")
     try:
         return float(text)
     except ValueError:
@@ -126,15 +134,15 @@ def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
     with suppress(TypeError, ValueError):
         if np.isfinite(plain := cells.astype(float)).all(axis=None):
             return plain
-    texts = cells.astype("str").apply(lambda column: column.str.strip().replace("", None))
+    texts = cells.astype("str").apply(
+        lambda column: column.str.normalize("NFKC").str.strip().replace("", None)
+    )
     texts.attrs = cells.attrs
     every = pd.concat([texts[name] for name in texts])
-    commas = every[every.str.contains(",", regex=False)]
+    commas = every[every.str.contains(r",\d*\s*s?$")]
     decimal = cells.attrs.get("separator") == ";" or not commas.str.fullmatch(r"[1-9]\d{0,2},\d{3}").all()
     thousands = rf"[1-9]\d{{0,2}}[{'.' if decimal else ','}]\d{{3}}"
-    numbers = texts.apply(
-        lambda column: column.str.replace(",", ".").map(_number, na_action="ignore")
-    ).astype(float)
+    numbers = texts.apply(lambda column: column.map(_number, na_action="ignore")).astype(float)
     for name in texts:
         cell, kind = (
             f"the {name} '{{{name}}}'",
@@ -149,14 +157,14 @@ def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
         refuse(texts, texts[name].notna() & ~np.isfinite(numbers[name]), f"{cell} is not {kind}.")
     return numbers
 
-# %% ../../nbs/10_spreadsheets.ipynb #dc959c32
+# %% ../../nbs/10_spreadsheets.ipynb #3a7bb9b7
 _FORMULA = re.compile(r"'*(?:[=@]|[+-].*[(|!+*&])", re.S)
 
 
 def _text(cell: object) -> str | None:
     if isinstance(cell, float) and cell.is_integer():  # pandas turns class 3 into 3.0 beside an empty cell
         cell = int(cell)
-    text = str(cell).strip()
+    text = str(cell).strip().strip("\0")
     return (text[1:] if text.startswith("'") and _FORMULA.match(text) else text) or None
 
 
@@ -170,15 +178,8 @@ def _each(column: pd.Series, change: Callable[[Any], str | None]) -> pd.Series:
 def checked(cells: pd.DataFrame) -> pd.DataFrame:
     """A segments table from cells of any type. The index is kept, for `refuse`."""
     names = column_names(list(cells.columns))
-    if "score" in names and "label" not in names:  # proposals, which have no class
-        cells, names = (
-            cells.assign(
-                label=np.where(
-                    cells.iloc[:, names.index("score")].astype("str").str.len() > 0, PROPOSAL, None
-                )
-            ),
-            [*names, "label"],
-        )
+    if classless := "score" in names and "label" not in names:  # proposals
+        cells, names = cells.assign(label=None), [*names, "label"]
     if missing := [column for column in COLUMNS if column not in names]:
         raise InputError(
             f"{origin(cells)} has no column named {' or '.join(map(repr, missing))}. "
@@ -192,6 +193,8 @@ def checked(cells: pd.DataFrame) -> pd.DataFrame:
     for name in table.columns.difference(numeric):
         table[name] = _each(table[name], _text)
     table[numeric] = _numbers(table[numeric])
+    if classless:
+        table["label"] = table["label"].mask(table["start"].notna(), PROPOSAL)
     table = table.dropna(how="all", subset=COLUMNS)
 
     if (

@@ -81,7 +81,7 @@ class Scores:
     def __repr__(self) -> str:
         return self.report()
 
-# %% ../../nbs/86a_evaluate.ipynb #bbc23413
+# %% ../../nbs/86a_evaluate.ipynb #450c5716
 def _by_threshold(precisions: pd.DataFrame, each: pd.Series) -> dict[str, Any]:
     precisions = precisions.rename(columns=lambda threshold: str(round(threshold, 6)))
     return {
@@ -182,13 +182,14 @@ def evaluate(
     measure = {"spotting": _spots, "AUC": _activitynet_proposals, "AR": _thumos_proposals}.get(
         one.protocol.measure, _detections
     )
-    counts = {
+    fields: dict[str, Any] = {
+        "notes": one.notes,
         "videos": len(one.videos),
         "actions": len(one.truth),
         "detections": len(one.found),
         "left_out": one.left_out,
     }
-    scores = Scores(one.protocol.name, **(counts | {"notes": one.notes} | measure(one)))
+    scores = Scores(one.protocol.name, **(fields | measure(one)))
     return replace(scores, interval=interval(scores.resample, bootstrap, seed)) if bootstrap else scores
 
 

@@ -52,7 +52,7 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(threads)
 
-# %% ../../nbs/22_extraction.ipynb #3de8a616
+# %% ../../nbs/22_extraction.ipynb #024ca20b
 class Extractor:
     """Turns videos into features, through the cache."""
 
@@ -99,5 +99,5 @@ class Extractor:
             for name, path in videos.items():
                 entry = Entry(path, step, backbone=self.name, precision=str(self.precision))
                 if features := entry.load():
-                    bar.total -= rows[name]
+                    bar.total = (bar.total or 0) - rows[name]
                 yield name, features or self._extract(path, entry, bar.update)

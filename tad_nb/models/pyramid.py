@@ -53,7 +53,7 @@ class PyramidSettings(Settings):
         levels = self.levels or max(3, 1 + math.ceil(math.log2(furthest / REACH)))
         return replace(super().for_data(lengths, rows), levels=levels)
 
-# %% ../../nbs/63_pyramid.ipynb #566f6319
+# %% ../../nbs/63_pyramid.ipynb #e9232ca3
 class Block(nn.Module):
     """SRFC and an MLP, each as a residual step. Maps (B, T, C) to the same shape."""
 
@@ -68,8 +68,8 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         x = x + self.srfc(self.norm(x), mask)
-        mixed: Tensor = self.mlp(x)
-        return x + mixed
+        x = x + self.mlp(x)
+        return x
 
 
 class ConvLayer(nn.Module):
@@ -80,7 +80,7 @@ class ConvLayer(nn.Module):
         self.conv, self.norm = TimeConv(channels, width, kernel), nn.LayerNorm(width)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        return F.relu(self.norm(self.conv(x, mask)))
+        return torch.relu(self.norm(self.conv(x, mask)))
 
 # %% ../../nbs/63_pyramid.ipynb #8caa248d
 class Outputs(NamedTuple):
