@@ -43,7 +43,7 @@ def power_of_two(at_least: float) -> int:
     """The smallest power of two that is `at_least` or more."""
     return 1 << math.ceil(math.log2(max(1, at_least)))
 
-# %% ../../nbs/40_model.ipynb #d2465d15
+# %% ../../nbs/40_model.ipynb #8eec5cd9
 @dataclass(frozen=True)
 class Settings:
     """What every model can be told. A size of 0 is derived from the data."""
@@ -52,16 +52,17 @@ class Settings:
     batch_size: int = 0  # windows in a step
     steps: int = 0  # of training
     epochs: int = 0  # passes over the training rows; another way to give the steps
-    learning_rate: float = 2e-3  # at the peak of the schedule
+    learning_rate: float = 5e-3  # at the peak of the schedule
     weight_decay: float = 0.05
     averaging: float = 0.2  # the weights kept are a moving average over this share of the steps
-    stretch: float = 1.4  # windows play up to this much faster or slower
-    channel_dropout: float = 0.3  # share of feature channels hidden in each training window
+    stretch: float = 1.25  # windows play up to this much faster or slower
+    channel_dropout: float = 0.5  # share of feature channels hidden in each training window
+    channel_shift: float = 0.5  # size of the offset added to each channel of a training window, in deviations
     suppression: Decay = "gaussian"  # how a detection weakens those that overlap it
     suppression_tiou: float = 0.3  # where hard, linear and bmn suppression begin
     suppression_tiou_long: float = 0.9  # where bmn's begins, for a detection as long as the video
-    sigma: float = 0.4  # of gaussian and bmn suppression
-    voting: float = 0.7  # candidates that overlap a detection this much vote on its ends; 0 for none
+    sigma: float = 0.3  # of gaussian and bmn suppression
+    voting: float = 0.85  # candidates that overlap a detection this much vote on its ends; 0 for none
     min_score: float = 0.001  # weaker candidates are dropped
     max_detections: int = 0  # for each video; derived, it grows with the video
 
@@ -104,7 +105,7 @@ class Settings:
         steps = self.epochs * epoch or max(300, 50 * math.sqrt(len(lengths)), 10 * epoch)
         return replace(self, window=window, batch_size=batch_size, steps=self.steps or math.ceil(steps))
 
-# %% ../../nbs/40_model.ipynb #b990715b
+# %% ../../nbs/40_model.ipynb #e12c4d3d
 class Candidates(NamedTuple):
     """Possible detections for each window of a batch. Padding scores 0."""
 
@@ -154,8 +155,13 @@ class Model(nn.Module):
 
     def inputs(self, batch: Batch) -> Tensor:
         """Standardised features, (B, T, C). A channel that never varied in training reads as 0."""
-        scale = (1 / self.deviation).expand(len(batch.features), 1, -1)
-        return (batch.features - self.mean) * F.dropout(scale, self.settings.channel_dropout, self.training)
+        x = (batch.features - self.mean) / self.deviation
+        if not self.training:
+            return x
+        ones = torch.ones_like(x[:, :1])
+        return (x + self.settings.channel_shift * torch.randn_like(ones)) * F.dropout(
+            ones, self.settings.channel_dropout
+        )
 
 # %% ../../nbs/40_model.ipynb #1f9e3c2a
 class TimeConv(nn.Conv1d):

@@ -53,7 +53,7 @@ class PyramidSettings(Settings):
         levels = self.levels or max(3, 1 + math.ceil(math.log2(furthest / REACH)))
         return replace(super().for_data(lengths, rows), levels=levels)
 
-# %% ../../nbs/63_pyramid.ipynb #e9232ca3
+# %% ../../nbs/63_pyramid.ipynb #ae1234a0
 class Block(nn.Module):
     """SRFC and an MLP, each as a residual step. Maps (B, T, C) to the same shape."""
 
@@ -68,8 +68,7 @@ class Block(nn.Module):
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         x = x + self.srfc(self.norm(x), mask)
-        x = x + self.mlp(x)
-        return x
+        return torch.add(x, self.mlp(x))
 
 
 class ConvLayer(nn.Module):
