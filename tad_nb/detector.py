@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Detector']
 
-# %% ../nbs/95_detector.ipynb #a7aad0e7
+# %% ../nbs/95_detector.ipynb #eca37259
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -25,14 +25,14 @@ from .data.video import probe
 from .evaluation.scores import evaluate
 from .events import distinct, fit_thresholds, is_exclusive
 from .inference import predict
-from .messages import InputError, counted, listed, progress, say
+from .messages import InputError, counted, listed, say
 from .postprocess import Scored, join
 from .preparation import Feed, check_width, check_within, make_tracks, trainable
 from .runs import Run, model_class
 from .segments import COLUMNS, segment_table, spans_of
 from .training import train
 
-# %% ../nbs/95_detector.ipynb #265da7c8
+# %% ../nbs/95_detector.ipynb #8014e9f8
 def _table(found: Mapping[str, Scored], classes: Sequence[str]) -> pd.DataFrame:
     """The detections of several videos as one segments table."""
     spans, scores, numbers = join(found.values())
@@ -100,7 +100,7 @@ class Detector:
         durations = durations if feed.step is None else {}
         if files.is_video:  # catch times in the wrong unit before the long work
             check_within(
-                truth, {name: probe(path).duration or math.inf for name, path in files.files.items()}
+                truth, {name: probe(path).duration or math.inf for name, path in files.files.items()}, slack=2
             )
         say(
             f"{counted(len(truth), 'action')} of {counted(len(classes), 'class')} in {counted(len(files.files), 'video')}, "
@@ -150,16 +150,14 @@ class Detector:
             if video_info is None
             else video_numbers(read_video_info(video_info), "video_duration")
         )
-        with progress("Detecting", len(files.files), "video") as bar:
-            for name, features in Feed(run.backbone, run.step, run.offset).read(files, durations):
-                check_width(files, name, features, run.network.channels, "the detector")
-                one = predict(run.network, features)
-                if not all:
-                    one = distinct(one, run.exclusive)
-                    one = one.take(one.scores >= np.array(run.thresholds)[one.classes])
-                    one = one.take(one.spans[:, 0].argsort())
-                found[name] = one
-                bar.update()
+        for name, features in Feed(run.backbone, run.step, run.offset).read(files, durations):
+            check_width(files, name, features, run.network.channels, "the detector")
+            one = predict(run.network, features)
+            if not all:
+                one = distinct(one, run.exclusive)
+                one = one.take(one.scores >= np.array(run.thresholds)[one.classes])
+                one = one.take(one.spans[:, 0].argsort())
+            found[name] = one
         return _table(found, run.classes)
 
     def save(self, folder: str | Path, overwrite: bool = False) -> None:

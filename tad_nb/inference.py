@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['predict']
 
-# %% ../nbs/91_inference.ipynb #2d26da1b
+# %% ../nbs/91_inference.ipynb #c2495ad7
+import math
 from collections.abc import Iterator
 
 import torch
@@ -15,7 +16,7 @@ from .data.windows import Track, collate, tiles
 from .models.base import Model
 from .postprocess import Scored, merge_windows, suppress, vote
 
-# %% ../nbs/91_inference.ipynb #d5f4a11c
+# %% ../nbs/91_inference.ipynb #94274678
 def _windows(model: Model, track: Track) -> Iterator[tuple[Scored, float, tuple[float, float]]]:
     length, overlap = model.tiling
     cover, together = tiles(len(track), length, overlap), max(1, 4096 // length)
@@ -45,4 +46,7 @@ def predict(model: Model, features: Features) -> Scored:
         min_score=settings.min_score,
         limit=settings.max_detections or max(100, len(features.values) // 2),
     )
-    return vote(kept, found, settings.voting) if settings.voting else kept
+    kept = vote(kept, found, settings.voting) if settings.voting else kept
+    digits = max(3, 1 - math.floor(math.log10(clock.step)))  # milliseconds, unless the rows are finer
+    kept = kept._replace(spans=kept.spans.round(digits).clip(max=clock.duration))
+    return kept.take(kept.spans[:, 1] > kept.spans[:, 0])

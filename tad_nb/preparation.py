@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['derive_step', 'Feed', 'trainable', 'check_within', 'make_tracks', 'check_width']
 
-# %% ../nbs/94_preparation.ipynb #d99b3a7c
+# %% ../nbs/94_preparation.ipynb #8020fdb3
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ from .data.video import probe
 from .data.windows import Track
 from .features.backbones import DEFAULT_BACKBONE, full_name
 from .features.extraction import Extractor
-from .messages import InputError, counted, say
+from .messages import InputError, counted, progress, say
 from .segments import COLUMNS, Array, actions, match_names, spans_of
 
 # %% ../nbs/94_preparation.ipynb #14f56afc
@@ -30,7 +30,7 @@ def derive_step(lengths: Array, frame_time: float) -> float:
     wanted = min(1.0, max(short / 4, min(0.1, short / 2.5)))
     return max(1, round(wanted / frame_time)) * frame_time
 
-# %% ../nbs/94_preparation.ipynb #688ce754
+# %% ../nbs/94_preparation.ipynb #9fe70f8e
 class Feed(NamedTuple):
     """How files become rows."""
 
@@ -85,27 +85,32 @@ class Feed(NamedTuple):
                 f"{source.path} holds {Feed(made['backbone'], made['step'])}, but these are needed: {self}."
             )
         if not source.is_video:
-            known = durations or {}
-            seconds = {
-                name: known[found[0]]
-                for name, found in match_names(source.files, known).items()
-                if len(found) == 1
-            }
-            return (
-                (name, source.read(name, made.get("step", self.step), self.offset, seconds.get(name)))
-                for name in source.files
-            )
+            return self._stored(source, durations or {})
         if self.backbone is None or self.step is None:
             raise InputError(
                 f"{source.path} holds video, but this detector was trained on feature arrays. Give it features made in the same way."
             )
         return Extractor(self.backbone).extract(source.files, self.step)
 
+    def _stored(self, source: Source, durations: Mapping[str, float]) -> Iterator[tuple[str, Features]]:
+        seconds = {
+            name: durations[found[0]]
+            for name, found in match_names(source.files, durations).items()
+            if len(found) == 1
+        }
+        with progress("Reading", len(source.files), "video") as bar:
+            for name in source.files:
+                yield (
+                    name,
+                    source.read(name, source.manifest.get("step", self.step), self.offset, seconds.get(name)),
+                )
+                bar.update()
+
     def __str__(self) -> str:
         spacing = f"at a step of {self.step:.5g} s" if self.step else "spread over each video's duration"
         return f"{self.backbone or 'plain'} features {spacing}"
 
-# %% ../nbs/94_preparation.ipynb #d0b8cb2b
+# %% ../nbs/94_preparation.ipynb #86bc2414
 def trainable(labels: pd.DataFrame) -> pd.DataFrame:
     """The actions to learn from: each once, and none of zero length."""
     rows = actions(labels)
@@ -118,12 +123,12 @@ def trainable(labels: pd.DataFrame) -> pd.DataFrame:
     return rows[~repeated & ~instant]
 
 
-def check_within(truth: pd.DataFrame, durations: Mapping[str, float]) -> None:
-    """Refuse actions that lie outside their videos."""
+def check_within(truth: pd.DataFrame, durations: Mapping[str, float], slack: float = 1) -> None:
+    """Refuse actions that lie outside their videos, whose durations may be out by a factor of `slack`."""
     rows = truth.assign(_duration=truth["video"].map(durations))
     refuse(
         rows,
-        (rows["start"] >= rows["_duration"]) | (rows["end"] <= 0),
+        (rows["start"] >= slack * rows["_duration"]) | (rows["end"] <= 0),
         "the action from {start:g} to {end:g} s lies outside '{video}', which lasts {_duration:.2f} s. "
         "Times must be in seconds, and features need their true step.",
     )

@@ -66,7 +66,7 @@ def write_features(
     finally:
         write_json(manifest, folder / MANIFEST)
 
-# %% ../../nbs/13a_sources.ipynb #32123653
+# %% ../../nbs/13a_sources.ipynb #31da437f
 def _walk(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
@@ -101,8 +101,8 @@ class Source:
         stored = [p for p in paths if p.suffix.lower() in FEATURE_SUFFIXES and p.name != MANIFEST]
         arrays = [p for p in stored if p.suffix.lower() not in TEXT_SUFFIXES] or stored
         videos = [p for p in paths if p.suffix.lower() in VIDEO_SUFFIXES or (p == path and not arrays)]
-        manifest = read_manifest(folder) if arrays else {}
-        is_video = bool(videos) and not manifest
+        is_video = bool(videos)
+        manifest = {} if is_video else read_manifest(folder)
         files: dict[str, Path] = {}
         parts: dict[str, list[tuple[Path, str]]] = {}
         for file in videos if is_video else arrays:

@@ -57,7 +57,7 @@ def probe(path: Path) -> Header:
     with _opened(path) as opened:
         return _header(*opened)
 
-# %% ../../nbs/12_video.ipynb #46b34d48
+# %% ../../nbs/12_video.ipynb #05b30c5d
 ROUNDING = 1e-3  # seconds
 
 
@@ -75,10 +75,14 @@ def _showings(path: Path) -> Iterator[tuple[av.VideoFrame, float, float]]:
             if packet.is_corrupt:
                 raise InputError(f"{path} is damaged or cut short, near {now:.1f} s.")
             for frame in stream.decode(packet):
+                ticks = (
+                    frame.dts if container.format.name == "avi" else frame.pts
+                )  # AVI stores no display times
+                time = None if ticks is None or not stream.time_base else float(ticks * stream.time_base)
                 if showing is None:
-                    zero = frame.time or 0.0
+                    zero = time or 0.0
                 else:
-                    now = now + frame_time if frame.time is None else max(now, frame.time - zero)
+                    now = now + frame_time if time is None else max(now, time - zero)
                     yield showing, pixel, now
                 showing = frame
         if showing is None:

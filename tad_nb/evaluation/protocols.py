@@ -103,7 +103,7 @@ def _cleaned(truth: pd.DataFrame) -> pd.DataFrame:
         keep[i] &= not keep[j]
     return truth[keep]
 
-# %% ../../nbs/86_protocols.ipynb #866ca415
+# %% ../../nbs/86_protocols.ipynb #18a74fd7
 THUMOS_OMITTED = ("video_test_0000270", "video_test_0001292", "video_test_0001496")
 
 
@@ -170,8 +170,16 @@ def select(
         notes.append(
             f"Scored on all of the subsets {listed(table['subset'].dropna().unique())}; --subset picks one."
         )
+    if protocol.family == "activitynet" and table.attrs.get("nested") and not has_subsets(table):
+        notes.append(
+            "The labels have no subsets, so all their videos are scored. Give the subsets with --video-info."
+        )
 
     undecided = table[table["label"] == AMBIGUOUS]
+    if protocol.measure in ("matlab mAP", "AR") and undecided.empty and thumos_videos(table).any():
+        notes.append(
+            "The labels have no Ambiguous rows. Published scores under this protocol use the official text files, which do."
+        )
     if protocol.family == "thumos14":
         table = table[table["label"] != AMBIGUOUS] if protocol.measure == "mAP" else table
         gone |= set(THUMOS_OMITTED) - set(table["video"])

@@ -60,7 +60,7 @@ def _fetching(repository: str) -> Iterator[None]:
             f"On a machine with a network, run `hf download {repository}` and copy its Hugging Face cache here."
         ) from error
 
-# %% ../../nbs/20_backbones.ipynb #c0e936af
+# %% ../../nbs/20_backbones.ipynb #6ef046e8
 class Dinov2(Backbone):
     """DINOv2 through transformers."""
 
@@ -68,9 +68,16 @@ class Dinov2(Backbone):
 
     def __init__(self, repository: str) -> None:
         from transformers import Dinov2Model  # slow to import, and not needed once features are cached
+        from transformers.utils import logging
 
-        with _fetching(repository):
-            network = Dinov2Model.from_pretrained(repository, use_safetensors=True)
+        previous = logging.set_tqdm_hook(
+            lambda bar, args, options: bar(*args, **{**options, "disable": True})
+        )
+        try:  # without its bar for loading, which would run into ours
+            with _fetching(repository):
+                network = Dinov2Model.from_pretrained(repository, use_safetensors=True)
+        finally:
+            logging.set_tqdm_hook(previous)
         super().__init__(network, mean=(0.485, 0.456, 0.406), deviation=(0.229, 0.224, 0.225))
 
     def frame_size(self, aspect: float) -> tuple[int, int]:

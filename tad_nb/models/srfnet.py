@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SRFNetSettings', 'SRFNet']
 
-# %% ../../nbs/62_srfnet.ipynb #64a497b5
+# %% ../../nbs/62_srfnet.ipynb #5c6c8c2b
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -14,7 +14,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torchvision.ops import sigmoid_focal_loss
 
 from ..data.windows import Batch, Track
 from ..messages import counted, say
@@ -60,7 +59,7 @@ class SRFNetSettings(Settings):
         pool = self.pool or max(1, round(np.median(lengths) / 5))
         return replace(super().for_data(lengths, rows), pool=pool)
 
-# %% ../../nbs/62_srfnet.ipynb #227ceb36
+# %% ../../nbs/62_srfnet.ipynb #edd14362
 class SRFNet(Model):
     """SRF-Net on a sequence of features."""
 
@@ -91,6 +90,8 @@ class SRFNet(Model):
         return (torch.arange(x.shape[1], device=x.device) + 0.5) * pool, valid, logits, offsets, centre
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
+        from torchvision.ops import sigmoid_focal_loss  # slow to import, and only training needs it
+
         positions, valid, logits, offsets, centre = self.outputs(batch)
         reach = distances(positions, batch.spans)
         targets = assign(batch, reach, valid, reach.amin(-1) > 0, reach.diff()[..., 0].abs(), self.classes)
