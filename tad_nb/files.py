@@ -5,15 +5,18 @@
 # %% auto #0
 __all__ = ['check_writable', 'replacing', 'read_text', 'read_json', 'expecting', 'write_json', 'digest']
 
-# %% ../nbs/04_files.ipynb #1a64da3a
+# %% ../nbs/04_files.ipynb #ed3e5f36
 import hashlib
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from .messages import InputError
 
@@ -47,7 +50,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     finally:
         scratch.unlink(missing_ok=True)
 
-# %% ../nbs/04_files.ipynb #487443e7
+# %% ../nbs/04_files.ipynb #cfe89e72
 def read_text(path: str | Path) -> str:
     """The text of a file."""
     try:
@@ -58,12 +61,19 @@ def read_text(path: str | Path) -> str:
         raise InputError(f"{path} is not UTF-8 text. In a spreadsheet, save it as 'CSV UTF-8'.") from error
 
 
-def read_json(path: str | Path) -> Any:
-    """The contents of a JSON file."""
+def read_json(path: str | Path, kind: Any = Any) -> Any:
+    """The contents of a JSON file, as the type `kind`."""
+    text = read_text(path).encode()
     try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {error}.") from error
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        at = re.search(r"byte (\d+)", str(error))
+        near = (
+            f", near {text[max(0, int(at[1]) - 30) : int(at[1]) + 10].decode(errors='ignore')!r}"
+            if at
+            else ""
+        )
+        raise InputError(f"Cannot read {path} as JSON: {error}{near}.") from error
 
 
 @contextmanager
@@ -73,7 +83,7 @@ def expecting(path: str | Path, kind: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, msgspec.DecodeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         raise InputError(f"{path} is not laid out as {kind}: {cause}.") from error
 

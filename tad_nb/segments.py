@@ -65,11 +65,13 @@ def video_name(path: str) -> str:
     path = unicodedata.normalize("NFC", path)  # macOS stores an accent apart from its letter
     return _SUFFIX.sub("", path.strip().replace("\\", "/").removeprefix("./"))
 
-# %% ../nbs/00_segments.ipynb #439ad44f
+# %% ../nbs/00_segments.ipynb #03fc4e81
+_ADDED = re.compile(r"(?<![^/])v_(?=[\w-]{11}$)|(?<=/[12])_(?:\d+p|HQ|ResNET\w*|baidu\w*)$")
+
+
 def plain_name(name: str) -> str:
     """A name without what benchmarks add to their files: ActivityNet's `v_`, and SoccerNet's `_720p` and the like."""
-    name = re.sub(r"(^|/)v_(?=[\w-]{11}$)", r"\1", name)
-    return re.sub(r"(?<=/[12])_(\d+p|HQ|ResNET\w*|baidu\w*)$", "", name)
+    return _ADDED.sub("", name) if "_" in name else name
 
 
 def _tails(name: str) -> list[str]:

@@ -6,7 +6,7 @@
 __all__ = ['AMBIGUOUS', 'THUMOS_CLASSES', 'THUMOS_FILE', 'THUMOS_VIDEO', 'SOCCERNET_FILES', 'read_benchmark_json',
            'read_thumos_labels', 'read_thumos_detections', 'read_soccernet']
 
-# %% ../../nbs/10a_benchmarks.ipynb #76fdb549
+# %% ../../nbs/10a_benchmarks.ipynb #de8fde9b
 import json
 import re
 import zipfile
@@ -15,6 +15,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import msgspec
+import numpy as np
 import pandas as pd
 
 from .spreadsheets import refuse
@@ -22,10 +24,10 @@ from ..files import expecting, read_json, read_text
 from ..messages import InputError, counted
 from ..segments import COLUMNS, PROPOSAL, plain_name
 
-# %% ../../nbs/10a_benchmarks.ipynb #d7410e19
-def _cells(rows: list[tuple[Any, ...]], columns: list[str], path: Path, nested: bool = True) -> pd.DataFrame:
-    cells = pd.DataFrame(rows, columns=columns, index=range(1, len(rows) + 1), dtype=object)
-    cells.attrs = {"file": str(path), "nested": nested}
+# %% ../../nbs/10a_benchmarks.ipynb #c4ba4468
+def _cells(rows: Any, columns: list[str], path: Path, nested: bool = True) -> pd.DataFrame:
+    cells = pd.DataFrame(rows, columns=columns, dtype=object if isinstance(rows, list) else None)
+    cells.index, cells.attrs = cells.index + 1, {"file": str(path), "nested": nested}
     return cells
 
 
@@ -46,27 +48,48 @@ def _ends(entry: Mapping[str, Any]) -> tuple[Any, Any]:
     return start, end
 
 
-def _results(results: Mapping[str, Any], path: Path) -> pd.DataFrame:
-    rows: list[tuple[Any, ...]] = []
-    for video, found in results.items():
+class _Found(msgspec.Struct, gc=False):
+    """One detection. A submission has half a million, and decoding them by type is several times quicker."""
+
+    segment: tuple[float | None, float | None]
+    score: float | None
+    label: str | int | None = PROPOSAL
+
+
+def _results(results: msgspec.Raw, path: Path) -> pd.DataFrame:
+    decode, nothing = (
+        msgspec.json.Decoder(list[_Found], strict=False).decode,
+        [_Found((None, None), None, None)],
+    )
+    videos: list[str] = []
+    found: list[_Found] = []
+    for video, raw in msgspec.json.decode(results, type=dict[str, msgspec.Raw]).items():
         with expecting(f"{path}, video {video},", "an ActivityNet submission"):
-            name = plain_name(video)
-            rows += [(name, *_ends(one), one.get("label", PROPOSAL), one["score"]) for one in found]
-            rows += [] if found else [(name, None, None, None, None)]
-    return _cells(rows, [*COLUMNS, "score"], path)
+            found += (some := decode(raw) or nothing)
+        videos += [plain_name(video)] * len(some)
+    numbers = (
+        [one.segment[0] for one in found],
+        [one.segment[1] for one in found],
+        [one.score for one in found],
+    )
+    columns = dict(zip(("start", "end", "score"), np.array(numbers, dtype=float), strict=True))
+    texts = {
+        "video": pd.Series(videos, dtype=object),
+        "label": pd.Series([one.label for one in found], dtype=object),
+    }
+    return _cells(columns | texts, [*COLUMNS, "score"], path)
 
 
 def read_benchmark_json(path: Path) -> pd.DataFrame:
     """The cells of any of the JSON layouts, or of one SoccerNet game."""
-    top = read_json(path)
+    parts = read_json(path, dict[str, msgspec.Raw])
     with expecting(path, "labels or detections are"):
+        if "results" in parts:
+            return _results(parts["results"], path)
+        top = {key: msgspec.json.decode(raw) for key, raw in parts.items()}
         if "UrlLocal" in top or "predictions" in top:
             return _games([(str(top.get("UrlLocal") or path.resolve().parent.name), top)], path)
-        if "results" in top:
-            return _results(top["results"], path)
-        if "database" not in top and not (
-            isinstance(top, dict) and all(isinstance(v, dict) for v in top.values())
-        ):
+        if "database" not in top and not all(isinstance(entry, dict) for entry in top.values()):
             raise KeyError("database")
         cells = _database(top.get("database", top), path)
         if "database" in top and top.get("taxonomy"):
@@ -128,7 +151,7 @@ def read_thumos_detections(path: Path) -> pd.DataFrame:
     )
     return cells.assign(label=cells["label"].map(names).where(numbered, cells["label"]))
 
-# %% ../../nbs/10a_benchmarks.ipynb #f4526b8c
+# %% ../../nbs/10a_benchmarks.ipynb #e81dfc61
 SOCCERNET_FILES = ("Labels-v2.json", "results_spotting.json")
 
 
@@ -175,7 +198,10 @@ def read_soccernet(path: Path) -> pd.DataFrame:
     try:
         with zipfile.ZipFile(path) as archive, expecting(path, "SoccerNet's files are"):
             return _games(
-                ((_game_of(n), json.loads(archive.read(n))) for n in _one_kind(archive.namelist(), path)),
+                (
+                    (_game_of(n), msgspec.json.decode(archive.read(n)))
+                    for n in _one_kind(archive.namelist(), path)
+                ),
                 path,
             )
     except (zipfile.BadZipFile, zlib.error) as error:

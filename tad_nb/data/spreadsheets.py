@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['ALIASES', 'origin', 'place', 'refuse', 'column_names', 'read_cells', 'checked', 'write_table', 'write_csv']
 
-# %% ../../nbs/10_spreadsheets.ipynb #006fdf2b
+# %% ../../nbs/10_spreadsheets.ipynb #dde89759
 import csv
 import io
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,7 @@ def refuse(table: pd.DataFrame, wrong: pd.Series, cause: str) -> None:
             f"{origin(table)}, {place(rows)}: {cause.format_map(rows.iloc[0].to_dict())}{others}"
         )
 
-# %% ../../nbs/10_spreadsheets.ipynb #dc8104cc
+# %% ../../nbs/10_spreadsheets.ipynb #6ad708ee
 ALIASES = {
     "video": ("video", "video name", "video id", "video file", "file", "filename", "file name", "clip"),
     "start": ("start", "start time", "onset", "begin", "t start"),
@@ -73,39 +73,40 @@ def column_names(header: Sequence[object]) -> list[str]:
 def read_cells(path: str | Path, columns: Sequence[str] = COLUMNS) -> pd.DataFrame:
     """The text of each cell under the header, indexed by row number."""
     text = read_text(path)
+    rows: list[tuple[str, ...]] = []
     try:
         tops = {
             s: list(islice(csv.reader(io.StringIO(text[:65_536]), delimiter=s, skipinitialspace=True), 50))
             for s in ",;\t|"
         }
         tries = [
-            (s, i, row) for s, rows in tops.items() for i, row in enumerate(rows) if "".join(row).strip()
+            (s, i, row) for s, some in tops.items() for i, row in enumerate(some) if "".join(row).strip()
         ]
         if not tries:
             raise InputError(f"{path} is empty. It needs the columns {listed(columns)}.")
         separator, top, header = max(tries, key=lambda t: len(set(columns) & set(column_names(t[2]))))
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-        rows: list[list[str]] = []
-        rows.extend(reader)
+        rows.extend(map(tuple, reader))  # tuples, which the garbage collector soon stops visiting
     except csv.Error as error:
         raise InputError(
             f"{path}, row {len(rows) + 1}: a quotation mark is out of place ({error})."
         ) from error
-    texts = list(zip_longest(*rows[top:], fillvalue=""))
-    cells = pd.DataFrame(
-        {i: column[1:] for i, column in enumerate(texts)}, index=range(top + 2, len(rows) + 1), dtype=object
-    )
+    width, body = len(header), rows[top + 1 :]
+    even = [row if len(row) == width else (row + ("",) * width)[:width] for row in body]
+    cells = pd.DataFrame(even, index=range(top + 2, len(rows) + 1), columns=header, dtype=object)
     cells.attrs = {"file": str(path), "separator": separator}
-    spilled = cells.iloc[:, len(header) :].map(str.strip).ne("").any(axis=1)
     if set(columns) <= set(column_names(header)):
+        spilled = pd.Series(
+            [len(row) > width and bool("".join(row[width:]).strip()) for row in body], cells.index, bool
+        )
         refuse(
-            cells,
+            cells.iloc[:, :0],
             spilled,
             f"it has more cells than the header. Put quotes around any value that holds a '{separator}'.",
         )
-    return cells.iloc[:, : len(header)].set_axis(header, axis=1)
+    return cells
 
-# %% ../../nbs/10_spreadsheets.ipynb #7843042a
+# %% ../../nbs/10_spreadsheets.ipynb #11e127f4
 _TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]?\d(?!\d)))?(\d+\.?\d*|\.\d+)\s*s?")
 
 
@@ -132,7 +133,8 @@ def _number(text: str) -> float:
 def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
     """Cells as floats, with NaN where they are empty."""
     with suppress(TypeError, ValueError):
-        if np.isfinite(plain := cells.astype(float)).all(axis=None):
+        filled = cells.mask(cells == "")
+        if (np.isfinite(plain := filled.astype(float)) | filled.isna()).all(axis=None):
             return plain
     texts = cells.astype("str").apply(
         lambda column: column.str.normalize("NFKC").str.strip().replace("", None)
