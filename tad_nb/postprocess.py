@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Decay', 'Scored', 'join', 'suppress', 'vote', 'merge_windows']
 
-# %% ../nbs/80_postprocess.ipynb #034a3d21
+# %% ../nbs/80_postprocess.ipynb #b5d0aa69
 import heapq
 import math
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 import numba
 import numpy as np
 
-from .segments import Array, meeting_pairs, reach_of, tiou
+from .segments import Array, pairs_in, reach_of, tiou
 
 # %% ../nbs/80_postprocess.ipynb #6289278f
 class Scored(NamedTuple):
@@ -93,13 +93,15 @@ def suppress(
     )  # fmt: skip
     return Scored(spans, scores, found.classes[order]).take(emitted)
 
-# %% ../nbs/80_postprocess.ipynb #58956989
+# %% ../nbs/80_postprocess.ipynb #4b0870e3
 def vote(kept: Scored, candidates: Scored, threshold: float = 0.7) -> Scored:
     """Move the ends of `kept` towards the candidates that agree with them."""
+    candidates = candidates.take(np.lexsort((candidates.spans[:, 0], candidates.classes)))
+    first, stop = reach_of(kept.spans, kept.classes, candidates.spans, candidates.classes)
     spans = kept.spans.copy()
-    for first in range(0, len(spans), 8192):  # in blocks, to bound the pairs held at once
-        block, classes = spans[first : first + 8192], kept.classes[first : first + 8192]
-        i, j = meeting_pairs(block, classes, candidates.spans, candidates.classes)
+    for at in range(0, len(spans), 4096):  # in blocks, to bound the pairs held at once
+        block = spans[at : at + 4096]
+        i, j = pairs_in(first[at : at + 4096], stop[at : at + 4096])
         u = tiou(block[i], candidates.spans[j])
         weights = candidates.scores[j] * u * (u >= threshold)
         total = np.bincount(i, weights, len(block))

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['Array', 'COLUMNS', 'PROPOSAL', 'VIDEO_SUFFIXES', 'FEATURE_SUFFIXES', 'segment_table', 'actions', 'with_videos',
-           'spans_of', 'video_name', 'plain_name', 'match_names', 'shared_time', 'tiou', 'reach_of', 'meeting_pairs']
+           'spans_of', 'video_name', 'plain_name', 'match_names', 'shared_time', 'tiou', 'reach_of', 'pairs_in',
+           'meeting_pairs']
 
 # %% ../nbs/00_segments.ipynb #8e4b2e47
 import re
@@ -108,7 +109,7 @@ def tiou(a: Array, b: Array) -> Array:
     union = (a[..., 1] - a[..., 0]) + (b[..., 1] - b[..., 0]) - shared
     return np.asarray(np.divide(shared, union, out=np.zeros_like(shared), where=union > 0))
 
-# %% ../nbs/00_segments.ipynb #305d60a2
+# %% ../nbs/00_segments.ipynb #f1d6ba59
 def reach_of(
     a: Array,  # (N, 2) spans
     group_a: Array,  # (N,) integers, such as the video or class of each
@@ -122,12 +123,18 @@ def reach_of(
     return first, np.maximum(first, stop)
 
 
+def pairs_in(first: Array, stop: Array) -> tuple[Array, Array]:
+    """Every (i, j) with j from `first[i]` up to `stop[i]`."""
+    counts = stop - first
+    return np.repeat(np.arange(len(first)), counts), np.arange(counts.sum()) + np.repeat(
+        stop - np.cumsum(counts), counts
+    )
+
+
 def meeting_pairs(a: Array, group_a: Array, b: Array, group_b: Array) -> tuple[Array, Array]:
     """Indices (i, j) of all spans `a[i]` and `b[j]` of one group that overlap or touch."""
     order = np.lexsort((b[:, 0], group_b))
-    first, stop = reach_of(a, group_a, b[order], group_b[order])
-    counts = stop - first
-    i = np.repeat(np.arange(len(a)), counts)
-    j = order[np.arange(len(i)) + np.repeat(first - (np.cumsum(counts) - counts), counts)]
+    i, j = pairs_in(*reach_of(a, group_a, b[order], group_b[order]))
+    j = order[j]
     meet = b[j, 1] >= a[i, 0]
     return i[meet], j[meet]

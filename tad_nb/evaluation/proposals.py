@@ -64,7 +64,7 @@ def area(curve: pd.Series) -> float:
     """The AUC. The curve starts at its first point, not at 0, so the most possible is 99."""
     return float(np.trapezoid(curve, curve.index) / curve.index[-1])
 
-# %% ../../nbs/84_proposals.ipynb #0cd21f37
+# %% ../../nbs/84_proposals.ipynb #78e08b79
 def thumos_recall(
     truth: pd.DataFrame, found: pd.DataFrame, thresholds: Sequence[float], fps: Mapping[str, float]
 ) -> Recalled:
@@ -87,4 +87,4 @@ def recall_at(curve: pd.Series, number: float) -> float:
     """AR at an AN, on the line through the two nearest points of the curve."""
     right = int(np.clip(np.searchsorted(curve.index, number), 1, len(curve) - 1))
     (x0, x1), (y0, y1) = curve.index[right - 1 : right + 1], curve.iloc[right - 1 : right + 1]
-    return float(y0 + (y1 - y0) * (number - x0) / (x1 - x0))
+    return float(np.clip(y0 + (y1 - y0) * (number - x0) / (x1 - x0), 0, 100))
