@@ -66,7 +66,7 @@ def length_figure(diagnosis: Diagnosis) -> go.Figure:
         showlegend=True,
     )
 
-# %% ../../nbs/89_plots.ipynb #8b40c437
+# %% ../../nbs/89_plots.ipynb #d250f61b
 def confusion_figure(diagnosis: Diagnosis) -> go.Figure:
     """Labelled against detected classes. Colour is the share of the row."""
     counts = diagnosis.confusion
@@ -84,7 +84,9 @@ def confusion_figure(diagnosis: Diagnosis) -> go.Figure:
         x=names, y=names, z=shares.round(3), text=counts, texttemplate="%{text}" if len(names) <= 25 else "",
         hovertemplate="%{y} as %{x}: %{text}<extra></extra>", colorscale=[[0, "white"], [1, "#0072B2"]], showscale=False,
     )  # fmt: skip
-    return fig.update_xaxes(type="category").update_yaxes(type="category", autorange="reversed")
+    return fig.update_xaxes(type="category", title_standoff=12).update_yaxes(
+        type="category", title_standoff=12, autorange="reversed"
+    )
 
 
 def precision_recall_figure(diagnosis: Diagnosis) -> go.Figure:
