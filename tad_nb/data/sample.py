@@ -21,10 +21,14 @@ from .puppets import ACTIONS, Puppet, colour, pose, walk
 from .video import write_video
 from ..segments import Array, segment_table, with_videos
 
-# %% ../../nbs/17_sample.ipynb #2d193bc0
+# %% ../../nbs/17_sample.ipynb #5860dc1b
 def sample_folder() -> Path:
     """The bundled sample: `train/` and `test/` with the videos, `train.csv` and `test.csv` with their labels."""
-    return Path(str(files("tad_nb.data_samples")))
+    package = Path(str(files("tad_nb")))
+    installed = package / "data_samples"
+    return (
+        installed if installed.is_dir() else package.parent / "data_samples"
+    )  # in a checkout it lies beside the package
 
 # %% ../../nbs/17_sample.ipynb #d3fb9ba1
 SECONDS, RATE, BLEND = 18, 25, 0.3
