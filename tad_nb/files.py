@@ -20,14 +20,23 @@ import msgspec
 
 from .messages import InputError
 
-# %% ../nbs/04_files.ipynb #b33d07dc
+# %% ../nbs/04_files.ipynb #a6c10200
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, such as /dev/stdout, is written to and never replaced."""
+    return (
+        path.exists()
+        and not path.is_dir()
+        and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
+    )
+
+
 def check_writable(path: str | Path) -> None:
     """Refuse a place where no file can be written. Call it before long work."""
     path = Path(path)
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
+    if not (_is_stream(path) or (folder.is_dir() and os.access(folder, os.W_OK))):
         raise InputError(f"Cannot write {path}: {folder} is not a folder that you may write to.")
 
 
@@ -36,7 +45,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path, which becomes `path` if the block succeeds."""
     check_writable(path)
     path = Path(path)
-    if path.exists() and not path.is_file():  # a device or a pipe is written to, never replaced
+    if _is_stream(path):
         yield path
         return
     path = path.resolve()

@@ -30,7 +30,7 @@ class Features:
     values: Array  # (T, C): a row for each step
     clock: Clock
 
-# %% ../../nbs/13a_sources.ipynb #ce2fa7ec
+# %% ../../nbs/13a_sources.ipynb #48d79d40
 MANIFEST, MANIFEST_FORMAT = "features.json", 1
 
 
@@ -50,16 +50,19 @@ def write_features(
 ) -> None:
     """Add named features to a folder. It must be new, or hold features made in the same way."""
     fresh: dict[str, Any] = {"format": MANIFEST_FORMAT, "backbone": backbone, "step": step, "durations": {}}
-    manifest = read_manifest(folder) or fresh
+    found, occupied = read_manifest(folder), any(folder.rglob("*.npy"))
+    manifest = found if found and occupied else fresh
     if (manifest["backbone"], manifest["step"]) != (backbone, step):
         raise InputError(
             f"{folder} holds features of {manifest['backbone']} at a step of {manifest['step']} s. Choose another folder."
         )
-    if manifest is fresh and ((folder / MANIFEST).exists() or any(folder.rglob("*.npy"))):
+    if not found and (occupied or (folder / MANIFEST).exists()):
         raise InputError(f"{folder} already holds other features. Choose another folder.")
     write_json(manifest, folder / MANIFEST)
     try:
         for name, one in features:
+            if ".." in name.split("/") or name.startswith("/"):
+                raise InputError(f"The name '{name}' would lead outside {folder}. Rename that video.")
             with replacing(folder / f"{name}.npy") as scratch, scratch.open("wb") as file:
                 np.save(file, one.values)
             manifest["durations"][name] = one.clock.duration

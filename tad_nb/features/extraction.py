@@ -27,7 +27,7 @@ from .cache import PART_ROWS, Entry
 from ..messages import InputError, progress
 from ..segments import Array
 
-# %% ../../nbs/22_extraction.ipynb #b9ca23d1
+# %% ../../nbs/22_extraction.ipynb #1e469aa9
 def fast_precision(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has instructions for it, and float32 elsewhere."""
     if device.type == "cuda":
@@ -37,7 +37,8 @@ def fast_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-A, B = TypeVar("A"), TypeVar("B")
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 def in_parallel(work: Callable[[A], B], items: Iterable[A], workers: int) -> Generator[B, None, None]:
