@@ -32,7 +32,7 @@ from .runs import Run, model_class
 from .segments import COLUMNS, segment_table, spans_of
 from .training import train
 
-# %% ../nbs/95_detector.ipynb #8014e9f8
+# %% ../nbs/95_detector.ipynb #79cafb09
 def _table(found: Mapping[str, Scored], classes: Sequence[str]) -> pd.DataFrame:
     """The detections of several videos as one segments table."""
     spans, scores, numbers = join(found.values())
@@ -77,8 +77,7 @@ class Detector:
         self,
         source: str | Path,  # a video, a folder of videos, or a folder of features
         labels: Segments,  # a label file, or a segments table
-        classes: Classes
-        | None = None,  # learn only these: a list, a file, or a branch of ActivityNet's taxonomy
+        classes: Classes | None = None,  # learn only these: a list, a file, or a branch of a taxonomy
         video_info: str | Path | None = None,  # a table of each video's subset or duration
         checkpoint: str | Path | None = None,  # a file to save progress in
         resume: bool = False,  # go on from that file, if it exists

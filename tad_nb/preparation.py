@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['derive_step', 'Feed', 'trainable', 'check_within', 'make_tracks', 'check_width']
 
-# %% ../nbs/94_preparation.ipynb #8020fdb3
+# %% ../nbs/94_preparation.ipynb #b03b2f3b
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from .data.windows import Track
 from .features.backbones import DEFAULT_BACKBONE, full_name
 from .features.extraction import Extractor
 from .messages import InputError, counted, progress, say
-from .segments import COLUMNS, Array, actions, match_names, spans_of
+from .segments import COLUMNS, Array, actions, spans_of, sure_matches
 
 # %% ../nbs/94_preparation.ipynb #14f56afc
 def derive_step(lengths: Array, frame_time: float) -> float:
@@ -30,7 +30,7 @@ def derive_step(lengths: Array, frame_time: float) -> float:
     wanted = min(1.0, max(short / 4, min(0.1, short / 2.5)))
     return max(1, round(wanted / frame_time)) * frame_time
 
-# %% ../nbs/94_preparation.ipynb #9fe70f8e
+# %% ../nbs/94_preparation.ipynb #ebca8240
 class Feed(NamedTuple):
     """How files become rows."""
 
@@ -93,11 +93,7 @@ class Feed(NamedTuple):
         return Extractor(self.backbone).extract(source.files, self.step)
 
     def _stored(self, source: Source, durations: Mapping[str, float]) -> Iterator[tuple[str, Features]]:
-        seconds = {
-            name: durations[found[0]]
-            for name, found in match_names(source.files, durations).items()
-            if len(found) == 1
-        }
+        seconds = {name: durations[known] for name, known in sure_matches(source.files, durations).items()}
         with progress("Reading", len(source.files), "video") as bar:
             for name in source.files:
                 yield (

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Array', 'COLUMNS', 'PROPOSAL', 'VIDEO_SUFFIXES', 'FEATURE_SUFFIXES', 'segment_table', 'actions', 'with_videos',
-           'spans_of', 'video_name', 'plain_name', 'match_names', 'shared_time', 'tiou', 'reach_of', 'pairs_in',
-           'meeting_pairs']
+           'spans_of', 'video_name', 'plain_name', 'match_names', 'sure_matches', 'shared_time', 'tiou', 'reach_of',
+           'pairs_in', 'meeting_pairs']
 
 # %% ../nbs/00_segments.ipynb #8e4b2e47
 import re
@@ -66,7 +66,7 @@ def video_name(path: str) -> str:
     path = unicodedata.normalize("NFC", path)  # macOS stores an accent apart from its letter
     return _SUFFIX.sub("", path.strip().replace("\\", "/").removeprefix("./"))
 
-# %% ../nbs/00_segments.ipynb #03fc4e81
+# %% ../nbs/00_segments.ipynb #5a7b287f
 _ADDED = re.compile(r"(?<![^/])v_(?=[\w-]{11}$)|(?<=/[12])_(?:\d+p|HQ|ResNET\w*|baidu\w*)$")
 
 
@@ -96,6 +96,11 @@ def match_names(wanted: Iterable[str], present: Iterable[str]) -> dict[str, list
         )
 
     return {name: [name] if name in known else candidates(name) for name in names}
+
+
+def sure_matches(wanted: Iterable[str], present: Iterable[str]) -> dict[str, str]:
+    """The wanted names that can mean only one present name, each with that name."""
+    return {name: found[0] for name, found in match_names(wanted, present).items() if len(found) == 1}
 
 # %% ../nbs/00_segments.ipynb #ef84853d
 def shared_time(a: Array, b: Array) -> Array:

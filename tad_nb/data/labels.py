@@ -6,7 +6,7 @@
 __all__ = ['Segments', 'WRITERS', 'read_video_info', 'video_numbers', 'load_segments', 'read_segments', 'output_format',
            'write_segments', 'check_output']
 
-# %% ../../nbs/11_labels.ipynb #100e5c63
+# %% ../../nbs/11_labels.ipynb #27438786
 import re
 from pathlib import Path
 from typing import TypeAlias
@@ -24,9 +24,9 @@ from .spreadsheets import checked, column_names, origin, read_cells, refuse, wri
 from .submissions import write_activitynet, write_soccernet, write_thumos
 from ..files import check_writable, read_text, replacing
 from ..messages import InputError, listed
-from ..segments import match_names, video_name
+from ..segments import sure_matches, video_name
 
-# %% ../../nbs/11_labels.ipynb #e337eb7f
+# %% ../../nbs/11_labels.ipynb #954f5f26
 Segments: TypeAlias = str | Path | pd.DataFrame
 _FACTS = {
     "subset": "subset",
@@ -74,17 +74,13 @@ def video_numbers(table: pd.DataFrame, column: str) -> dict[str, float]:
 
 
 def _with_facts(table: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:
-    names = {
-        name: found[0]
-        for name, found in match_names(table["video"].unique(), facts.index).items()
-        if len(found) == 1
-    }
+    names = sure_matches(table["video"].unique(), facts.index)
     if len(table) and not names:
         raise InputError(f"{origin(facts)} names none of the videos in {origin(table)}.")
     rows = table["video"].map(names)
     return table.assign(**{column: rows.map(facts[column]).astype("str").str.strip() for column in facts})
 
-# %% ../../nbs/11_labels.ipynb #1c8e93b7
+# %% ../../nbs/11_labels.ipynb #88743b91
 def _cells(path: Path) -> pd.DataFrame:
     suffix = path.suffix.lower()
     if not path.exists():
@@ -132,9 +128,8 @@ def read_segments(
 ) -> pd.DataFrame:
     """A table of video, start, end, label, and score for detections, in seconds."""
     table = load_segments(source, video_info).reset_index(drop=True)
-    table.attrs = {
-        key: value for key, value in table.attrs.items() if key == "taxonomy"
-    }  # its rows are no longer the file's
+    # Its rows are no longer the file's, so messages must not name the file.
+    table.attrs = {key: value for key, value in table.attrs.items() if key == "taxonomy"}
     return table
 
 # %% ../../nbs/11_labels.ipynb #9a27a242

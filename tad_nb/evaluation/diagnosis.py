@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['KINDS', 'LENGTH_EDGES', 'NOTHING', 'Diagnosis', 'diagnose']
 
-# %% ../../nbs/88_diagnosis.ipynb #7ca1259d
+# %% ../../nbs/88_diagnosis.ipynb #b50764eb
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +17,7 @@ from ..data.labels import Segments, video_numbers
 from ..data.selection import Classes
 from .detection import Matched
 from .matching import match, overlaps
-from .precision import best_cut, envelope, normalised_precisions
+from .precision import best_cut, envelope, hit_precisions, normalised_precisions
 from .proposals import activitynet_recall
 from .protocols import protocol_named, select
 from ..messages import InputError
@@ -117,7 +117,7 @@ def _confusion(matched: Matched, classes: list[str]) -> pd.DataFrame:
     np.add.at(counts, (labelled[np.setdiff1d(free, claims)], -1), 1)
     return pd.DataFrame(counts, names.rename("labelled"), names.rename("detected"))
 
-# %% ../../nbs/88_diagnosis.ipynb #4413409d
+# %% ../../nbs/88_diagnosis.ipynb #79d0b246
 @dataclass(frozen=True)
 class Diagnosis:
     """What went wrong. Scores and shares are in percent, and averaged over the thresholds."""
@@ -146,16 +146,12 @@ class Diagnosis:
 def _precision_recall(matched: Matched) -> pd.DataFrame:
     curves, scores = [], matched.found["score"].to_numpy()
     for name, labelled, rows in matched.classes():
-        ranks = np.flatnonzero(matched.claims[0, rows] >= 0)
-        hits = np.arange(1, len(ranks) + 1)
+        correct = matched.claims[0, rows] >= 0
+        recall = 100 * correct.cumsum()[correct] / len(labelled)
+        precision = 100 * envelope(hit_precisions(correct))
         curves.append(
             pd.DataFrame(
-                {
-                    "label": name,
-                    "recall": 100 * hits / len(labelled),
-                    "precision": 100 * envelope(hits / (ranks + 1)),
-                    "score": scores[rows[ranks]],
-                }
+                {"label": name, "recall": recall, "precision": precision, "score": scores[rows[correct]]}
             )
         )
     return pd.concat(curves, ignore_index=True)
