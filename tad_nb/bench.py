@@ -38,7 +38,7 @@ def side_by_side(
     times = [(seconds(ours), seconds(baseline)) for _ in range(rounds)]
     return min(a for a, _ in times), min(b for _, b in times)
 
-# %% ../nbs/96_bench.ipynb #b5b81234
+# %% ../nbs/96_bench.ipynb #98d6f0cb
 def bench_extraction(videos: str | Path | None = None, step: float = 0.25, rounds: int = 3) -> pd.Series:
     """Milliseconds a frame for extraction and for a plain loop. Uses the sample's test clips by default."""
     source = Source.open(videos or sample_folder() / "test")
@@ -47,7 +47,7 @@ def bench_extraction(videos: str | Path | None = None, step: float = 0.25, round
     extractor = Extractor()
     plain = load_backbone().to(extractor.device)
     frames = [
-        torch.from_numpy(np.stack(list(Frames(p, step, extractor.backbone.frame_size))))
+        torch.from_numpy(np.stack(list(Frames(p, step, extractor.network.frame_size))))
         for p in source.files.values()
     ]
 

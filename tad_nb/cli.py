@@ -16,7 +16,7 @@ from pathlib import Path
 from .files import check_writable, replacing
 from .messages import InputError, counted, say
 
-# %% ../nbs/97_cli.ipynb #db9933f8
+# %% ../nbs/97_cli.ipynb #a23bf247
 def _demo(args: Namespace) -> None:
     """Train, detect and score on the bundled clips."""
     import tad_nb
@@ -40,10 +40,16 @@ def _extract(args: Namespace) -> None:
     source, step = Source.open(args.videos), Clock(args.step).step
     if not source.is_video:
         raise InputError(f"{args.videos} holds features, not videos.")
-    from tad_nb.features.extraction import Extractor
+    from tad_nb.features.backbones import full_name
+    from tad_nb.features.people import chosen_people
+    from tad_nb.preparation import Feed
 
-    extractor = Extractor(args.backbone)
-    write_features(args.out, extractor.extract(source.files, step), extractor.name, step)
+    feed, people = (
+        Feed(backbone := full_name(args.backbone), step),
+        chosen_people(args.people, args.people_every),
+    )
+    feed = feed.with_actors(source, people) if args.actors or people else feed
+    write_features(args.out, feed.read(source), backbone, step, feed.people)
     say(
         f"Wrote the features of {counted(len(source.files), 'video')} to {args.out}, one row every {step:g} s."
     )
@@ -56,7 +62,8 @@ def _train(args: Namespace) -> None:
 
     detector = Detector(
         args.model, backbone=args.backbone, step=args.step, offset=args.offset, seed=args.seed, epochs=args.epochs,
-        validation=args.validation, split_by=args.split_by, settings=dict(args.set),
+        validation=args.validation, split_by=args.split_by, settings=dict(args.set), people=args.people,
+        people_every=args.people_every, aux=args.aux, aux_step=args.aux_step, aux_offset=args.aux_offset,
     )  # fmt: skip
     checkpoint = args.out / CHECKPOINT
     if args.resume and (args.out / RECORD).exists() and not checkpoint.exists():
@@ -77,15 +84,36 @@ def _detect(args: Namespace) -> None:
     """Find actions with a trained run."""
     from tad_nb.data.labels import check_output, output_format, write_segments
     from tad_nb.data.sources import Source
+    from tad_nb.data.spreadsheets import write_table
     from tad_nb.segments import with_videos
 
     check_output(args.out)
+    _check_outputs([args.out, args.actors], [args.class_scores, args.video_info])
+    if args.actors:
+        check_output(args.actors, "share")
+        if output_format(args.actors) != "csv" or args.actors.resolve() == args.out.resolve():
+            raise InputError(f"The actors cannot go to {args.actors}. They need a .csv file of their own.")
     from tad_nb.detector import Detector
 
-    found = Detector.load(args.run).detect(args.source, args.all, args.video_info)
+    detector = Detector.load(args.run)
+    if args.actors:
+        detector.check_actors()
+    found = detector.detect(
+        args.source,
+        args.all,
+        args.video_info,
+        proposals=args.proposals,
+        class_scores=args.class_scores,
+        aux=args.aux,
+    )
     is_submission = output_format(args.out) != "csv"  # those list every video, even one with nothing in it
     write_segments(with_videos(found, Source.open(args.source).files) if is_submission else found, args.out)
     say(f"Wrote {counted(len(found), 'detection' if args.all else 'event')} to {args.out}.")
+    if args.actors:
+        boxes = detector.main_actors(args.source, found, args.aux)
+        with replacing(args.actors) as scratch:
+            write_table(boxes, scratch)
+        say(f"Wrote the main actors' boxes to {args.actors}.")
 
 
 def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
@@ -105,11 +133,21 @@ def _evaluate(args: Namespace) -> None:
         name: getattr(args, name)
         for name in ("protocol", "tiou", "subset", "classes", "exclude", "video_info")
     }
-    scores = evaluate(args.labels, args.detections, **rules, bootstrap=args.bootstrap, seed=args.seed)
+    scores = evaluate(
+        args.labels,
+        args.detections,
+        **rules,
+        bootstrap=args.bootstrap,
+        seed=args.seed,
+        tolerance=args.tolerance,
+    )
     text, record = [scores.report(args.per_class)], scores.to_dict()
     if args.against:
         comparison = compare(
-            scores, evaluate(args.labels, args.against, **rules), args.bootstrap or 1000, args.seed
+            scores,
+            evaluate(args.labels, args.against, **rules, tolerance=args.tolerance),
+            args.bootstrap or 1000,
+            args.seed,
         )
         text.append(repr(comparison))
         record["comparison"] = comparison._asdict()
@@ -155,7 +193,7 @@ def _bench(args: Namespace) -> None:
 
     print(bench_extraction(args.videos).to_string())
 
-# %% ../nbs/97_cli.ipynb #82db70df
+# %% ../nbs/97_cli.ipynb #327ce479
 def _setting(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals:
@@ -204,15 +242,34 @@ def build_parser() -> ArgumentParser:
     )
 
     backbones = "dinov2-small (default), dinov2-base, dinov2-large, or a timm image model"
-    add = command(_extract, "videos").add_argument
+
+    def people_options(one: ArgumentParser) -> ArgumentParser:
+        one.add_argument(
+            "--people", metavar="NAME", help="the person detector for actors: detr (default) or faster-rcnn"
+        )
+        one.add_argument(
+            "--people-every",
+            type=float,
+            metavar="SECONDS",
+            help="between its looks (default: 1); 0 for every row",
+        )
+        return one
+
+    add = people_options(command(_extract, "videos")).add_argument
+    add("--actors", action="store_true", help="also find the people, and save their boxes and features")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
     add("--backbone", default="dinov2-small", metavar="NAME", help=backbones)
     add("--step", type=float, default=0.25, metavar="SECONDS", help="between rows (default: %(default)s)")
 
-    train = command(_train, "source", "labels", shared=["--classes", "--video-info"])
+    train = people_options(command(_train, "source", "labels", shared=["--classes", "--video-info"]))
     add = train.add_argument
     add("--out", type=Path, required=True, metavar="RUN", help="the run folder to write")
-    add("--model", default="pyramid", metavar="NAME", help="pyramid (default) or srfnet")
+    add(
+        "--model",
+        default="pyramid",
+        metavar="NAME",
+        help="pyramid (default), srfnet, aei-b, aei-g or faster-tad",
+    )
     add("--backbone", metavar="NAME", help=backbones)
     add(
         "--step",
@@ -221,6 +278,9 @@ def build_parser() -> ArgumentParser:
         help="between rows; derived for videos, needed for plain arrays",
     )
     add("--offset", type=float, default=0.0, metavar="SECONDS", help="when row 0 of a plain array begins")
+    add("--aux", metavar="NAME_OR_DIR", help="a second stream: another backbone, or a folder of features")
+    add("--aux-step", type=float, metavar="SECONDS", help="between its rows (default: derived)")
+    add("--aux-offset", type=float, default=0.0, metavar="SECONDS", help="when its row 0 begins")
     add("--seed", type=int, default=0, metavar="N", help="for the split and the training (default: 0)")
     add("--epochs", type=int, metavar="N", help="passes over the data (default: derived)")
     add(
@@ -246,11 +306,24 @@ def build_parser() -> ArgumentParser:
     add = command(_detect, "run", "source", shared=["--video-info"]).add_argument
     add("--out", type=Path, required=True, metavar="FILE", help=meanings["output"])
     add("--all", action="store_true", help="the full ranked list that mAP needs, not one row for each event")
+    add("--proposals", action="store_true", help="say only where something happens, without classes")
+    add("--class-scores", type=Path, metavar="FILE", help="name the proposals by scores for whole videos")
+    add(
+        "--actors", type=Path, metavar="FILE.csv", help="also write the boxes of each detection's main actors"
+    )
+    add("--aux", type=Path, metavar="DIR", help="the second stream's features, for a run that takes one")
 
     add = command(_evaluate, "labels", "detections", shared=list(options)).add_argument
     protocols = "default, everyday, activitynet, hacs, thumos14, thumos14-official, activitynet-proposals, thumos14-proposals, soccernet-tight or soccernet-loose"
     add("--protocol", default="default", metavar="NAME", help=protocols)
     add("--tiou", type=float, nargs="+", metavar="T", help="thresholds, in place of the protocol's")
+    add(
+        "--tolerance",
+        type=float,
+        nargs="+",
+        metavar="SECONDS",
+        help="for labels that are instants (default: derived)",
+    )
     add("--exclude", default=(), metavar="FILE", help="a JSON list of videos to leave out on both sides")
     add("--per-class", action="store_true", help="also print each class's scores")
     add(

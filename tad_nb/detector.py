@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Detector']
 
-# %% ../nbs/95_detector.ipynb #eca37259
+# %% ../nbs/95_detector.ipynb #f80b9c26
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Self
 
@@ -16,28 +17,65 @@ import pandas as pd
 from accelerate import PartialState
 
 from .clock import Clock
+from .data.actors import People
+from .data.class_scores import scores_for
 from .data.feature_files import TEXT_SUFFIXES
 from .data.labels import Segments, load_segments, read_video_info, video_numbers
+from .data.resampling import rescale
 from .data.selection import Classes, for_training
-from .data.sources import Source
-from .data.split import split_videos
+from .data.sources import Features, Source
+from .data.split import Split, split_videos
 from .data.video import probe
 from .evaluation.scores import evaluate
 from .events import distinct, fit_thresholds, is_exclusive
-from .inference import predict
+from .features.people import chosen_people
+from .inference import attention, predict
+from .instants import Spotting, spot_length
 from .messages import InputError, counted, listed, say
+from .models.base import Model, Settings
+from .models.video_classes import with_video_classes
 from .postprocess import Scored, join
 from .preparation import Feed, check_width, check_within, make_tracks, trainable
 from .runs import Run, model_class
-from .segments import COLUMNS, segment_table, spans_of
+from .segments import COLUMNS, PROPOSAL, actions, are_instants, pairs_in, segment_table, spans_of
+from .streams import Stream
 from .training import train
 
-# %% ../nbs/95_detector.ipynb #79cafb09
+# %% ../nbs/95_detector.ipynb #7199384c
 def _table(found: Mapping[str, Scored], classes: Sequence[str]) -> pd.DataFrame:
     """The detections of several videos as one segments table."""
     spans, scores, numbers = join(found.values())
     videos = np.repeat(np.array(list(found), dtype=object), [len(one.scores) for one in found.values()])
     return segment_table(videos, spans, np.array(classes, dtype=object)[numbers], scores)
+
+
+def _spotting(settings: Settings) -> Spotting:
+    return Spotting(settings.spot_length, settings.spot_gap, settings.spot_place)
+
+
+def _validate(
+    network: Model, features: Mapping[str, Features], table: pd.DataFrame, truth: pd.DataFrame, split: Split, classes: Sequence[str]
+) -> tuple[list[float], float, bool, float | None]:  # fmt: skip
+    """Thresholds for each class and for proposals, whether classes exclude each other, and the held-out score."""
+    held_out = truth["video"].isin(split.validation).any()
+    names, spotting = split.validation if held_out else split.training, _spotting(network.settings)
+    judged, exclusive = truth[truth["video"].isin(names)], not spotting.length and is_exclusive(truth)
+    found = {name: predict(network, features[name]) for name in names}
+    thresholds = fit_thresholds(
+        judged, _table({name: distinct(one, exclusive) for name, one in found.items()}, classes), classes
+    )
+    proposals = _table(
+        {name: distinct(predict(network, features[name], proposals=True), True) for name in names}, [PROPOSAL]
+    )
+    (for_proposals,) = fit_thresholds(judged.assign(label=PROPOSAL), proposals, [PROPOSAL])
+    if not held_out:
+        say("No labelled video was held out, so the thresholds come from the training videos.")
+        return thresholds, for_proposals, exclusive, None
+    if spotting.length:
+        found = {name: spotting.spots(one, features[name].clock.duration) for name, one in found.items()}
+    score = evaluate(table[table["video"].isin(names)], _table(found, classes)).average_mAP
+    say(f"Validation: average mAP {score:.1f} on {counted(len(names), 'video')}.")
+    return thresholds, for_proposals, exclusive, score
 
 
 class Detector:
@@ -50,6 +88,11 @@ class Detector:
         backbone: str | None = None,  # for videos; dinov2-small if not given
         step: float | None = None,  # seconds between rows; derived for videos, needed for plain arrays
         offset: float = 0.0,  # when row 0 of a plain array begins
+        people: str | None = None,  # the person detector for a model with actors; detr if not given
+        people_every: float | None = None,  # seconds between its looks; 1 if not given
+        aux: str | Path | None = None,  # a second stream: another backbone, or a folder of features
+        aux_step: float | None = None,  # derived if not given
+        aux_offset: float = 0.0,
         seed: int = 0,
         epochs: int | None = None,  # derived if not given
         validation: float = 0.15,  # share of the videos held out to fit thresholds
@@ -59,9 +102,21 @@ class Detector:
         Clock(1 if step is None else step, offset)  # refuses a bad step or offset at once
         if seed < 0 or (epochs is not None and epochs < 1):
             raise InputError("The seed must be 0 or more, and the epochs 1 or more.")
+        if aux is None and (aux_step is not None or aux_offset):
+            raise InputError(
+                "A step or offset for a second stream needs that stream: give it with --aux (aux=)."
+            )
         self.model, self.backbone, self.step, self.offset = model, backbone, step, offset
+        self.people, self.aux = chosen_people(people, people_every), (aux, aux_step, aux_offset)
         self.seed, self.validation, self.split_by = seed, validation, split_by
         self.settings = model_class(model).defaults.changed({"epochs": epochs or 0, **(settings or {})})
+        if self.people and not self.settings.actors:
+            raise InputError(
+                f"A person detector is for models with actors. Give {model} those with --set actors=true."
+            )
+        self._needs_actors = (
+            bool(self.people) or not self.settings.environment or "actors" in (settings or {})
+        )
         self._run: Run | None = None
 
     @property
@@ -83,19 +138,20 @@ class Detector:
         resume: bool = False,  # go on from that file, if it exists
     ) -> Self:
         """Train on the videos that the labels name."""
-        everything = load_segments(labels, video_info)
+        everything, settings = load_segments(labels, video_info), self.settings
         files, table = Source.open(source).named_in(for_training(everything, classes))
         truth = trainable(table).sort_values(COLUMNS)  # the order of the rows changes nothing
         split = split_videos(table, self.seed, self.validation, self.split_by)
+        if not settings.names_actions:
+            table = table.assign(label=table["label"].mask(table["label"].notna(), PROPOSAL))
+            truth = truth.assign(label=PROPOSAL).drop_duplicates(COLUMNS)
         learnt = trainable(truth[truth["video"].isin(split.training)])
-        classes = sorted(learnt["label"].unique())
-        durations = video_numbers(everything, "video_duration")
+        classes, durations = sorted(learnt["label"].unique()), video_numbers(everything, "video_duration")
         rescaled = bool(durations) and (
-            video_info is not None or all(p.suffix in TEXT_SUFFIXES for p in files.files.values())
+            video_info is not None or all(p.suffix.lower() in TEXT_SUFFIXES for p in files.files.values())
         )
-        feed = Feed.choose(
-            files, np.diff(spans_of(learnt))[:, 0], self.backbone, self.step, self.offset, rescaled
-        )
+        feed, (aux, aux_step, aux_offset) = self._feed(files, learnt, rescaled), self.aux
+        stream = None if aux is None else Stream.choose(aux, files, aux_step, aux_offset)
         durations = durations if feed.step is None else {}
         if files.is_video:  # catch times in the wrong unit before the long work
             check_within(
@@ -107,57 +163,154 @@ class Detector:
         )
 
         features = dict(feed.read(files, durations))
-        first = split.training[0]
+        first = features[split.training[0]]
         for name, one in features.items():
-            check_width(files, name, one, features[first].values.shape[1], str(files.files[first]))
+            check_width(files, name, one, first.values.shape[1], str(files.files[split.training[0]]))
+        if feed.people and not any(
+            len(cast.rows) for name in split.training if (cast := features[name].actors)
+        ):
+            self._without_actors("No person was found in the training videos")
+            feed = feed._replace(people=None)
+        if stream:
+            stream = stream.settled(files, features, feed.step)
+            features = dict(stream.join(files, features.items()))
+        settings = replace(
+            settings,
+            actors=bool(feed.people),
+            actor_channels=first.actors.vectors.shape[1] if feed.people and first.actors else 0,
+            aux_channels=features[split.training[0]].values.shape[1] - first.values.shape[1],
+        )
+        features = {name: rescale(one, settings.rescale) for name, one in features.items()}
+        if are_instants(truth):
+            check_within(truth, seconds := {name: one.clock.duration for name, one in features.items()})
+            spotting = _spotting(settings).for_labels(
+                learnt, max(one.clock.step for one in features.values())
+            )
+            settings = replace(settings, spot_length=spotting.length, spot_gap=spotting.gap)
+            truth = spotting.segments(truth, truth["video"].map(seconds))
+            say(f"The labels are instants, so each is learnt as a segment of {spotting.length:.3g} s.")
+
         tracks = make_tracks(features, truth, classes)
         network, history, processes = train(
-            model_class(self.model), self.settings, [tracks[name] for name in split.training],
+            model_class(self.model), settings, [tracks[name] for name in split.training],
             len(classes), self.seed, Path(checkpoint) if checkpoint else None, resume,
         )  # fmt: skip
-
-        held = truth[truth["video"].isin(split.validation)]
-        names, judged = (split.validation, held) if len(held) else (split.training, learnt)
-        found, exclusive = {name: predict(network, features[name]) for name in names}, is_exclusive(truth)
-        events = _table({name: distinct(one, exclusive) for name, one in found.items()}, classes)
-        score = (
-            evaluate(table[table["video"].isin(names)], _table(found, classes)).average_mAP
-            if len(held)
-            else None
-        )
-        say(
-            "No labelled video was held out, so the thresholds come from the training videos."
-            if score is None
-            else f"Validation: average mAP {score:.1f} on {counted(len(names), 'video')}."
+        thresholds, for_proposals, exclusive, score = _validate(
+            network, features, table, truth, split, classes
         )
         self._run = Run(
-            self.model, network, *feed, durations, classes, fit_thresholds(judged, events, classes), exclusive,
-            self.seed, processes, *split, score, history,
+            self.model, network, feed.backbone, feed.step, feed.offset, durations, classes, thresholds, exclusive,
+            self.seed, processes, *split, score, history, for_proposals,
+            feed.people._asdict() if feed.people else None, asdict(stream) if stream else None,
         )  # fmt: skip
         return self
+
+    def _feed(self, files: Source, learnt: pd.DataFrame, rescaled: bool) -> Feed:
+        lengths = np.diff(spans_of(learnt))[:, 0]
+        if are_instants(learnt):  # a spot is only as exact as the rows, so its segment gets eight of them
+            lengths = lengths + (self.settings.spot_length or spot_length(learnt)) / 2
+        elif self.settings.spot_length:
+            raise InputError(
+                "The setting spot_length is for labels that are all instants, and these have lengths."
+            )
+        feed = Feed.choose(files, lengths, self.backbone, self.step, self.offset, rescaled)
+        if self.settings.actors and not (feed := feed.with_actors(files, self.people)).people:
+            self._without_actors(
+                f"{files.path} has no actors, which come from videos or from `tad extract --actors`"
+            )
+        return feed
+
+    def _without_actors(self, why: str) -> None:
+        if self._needs_actors:
+            raise InputError(f"{why}.")
+        say(f"{why}. The model runs on the environment alone.")
+
+    def _read(
+        self, files: Source, video_info: str | Path | None, aux: str | Path | None
+    ) -> Iterator[tuple[str, Features]]:
+        run, second = self.run, self.run.network.settings.aux_channels
+        if aux is not None and not run.aux:
+            raise InputError("This detector was trained without a second stream.")
+        stream = run.aux and Stream(**run.aux).for_source(
+            files, aux, run.training_videos + run.validation_videos
+        )
+        durations = (
+            run.durations
+            if video_info is None
+            else video_numbers(read_video_info(video_info), "video_duration")
+        )
+        feed = Feed(run.backbone, run.step, run.offset, People(**run.people) if run.people else None)
+
+        def first() -> Iterator[tuple[str, Features]]:
+            for name, features in feed.read(files, durations):
+                check_width(files, name, features, run.network.channels - second, "the detector")
+                yield name, features
+
+        return stream.join(files, first(), second) if stream else first()
 
     def detect(
         self,
         source: str | Path,  # a video, a folder of videos, or features like those trained on
         all: bool = False,  # the full ranked list that mAP needs, in place of one row for each event
         video_info: str | Path | None = None,  # each video's duration, for rows that were rescaled to it
+        *,
+        proposals: bool = False,  # say only where something happens, with the label "action"
+        class_scores: str | Path | None = None,  # name the proposals by a file of scores for whole videos
+        aux: str | Path | None = None,  # the folder of the second stream, if it was trained with one
     ) -> pd.DataFrame:
         """A table of video, start, end, label and score. Events are in order of time."""
         run, files, found = self.run, Source.open(source), {}
-        durations = (
-            run.durations
-            if video_info is None
-            else video_numbers(read_video_info(video_info), "video_duration")
-        )
-        for name, features in Feed(run.backbone, run.step, run.offset).read(files, durations):
-            check_width(files, name, features, run.network.channels, "the detector")
-            one = predict(run.network, features)
+        scores = None if class_scores is None else scores_for(files.files, class_scores)
+        free, spotting = proposals or scores is not None, _spotting(run.network.settings)
+        thresholds = np.array([run.proposal_threshold or min(run.thresholds)] if free else run.thresholds)
+        for name, features in self._read(files, video_info, aux):
+            one = predict(run.network, features, free)
             if not all:
                 one = distinct(one, run.exclusive)
-                one = one.take(one.scores >= np.array(run.thresholds)[one.classes])
-                one = one.take(one.spans[:, 0].argsort())
-            found[name] = one
-        return _table(found, run.classes)
+                one = one.take(one.scores >= thresholds[one.classes])
+            if spotting.length:
+                one = spotting.spots(one, features.clock.duration)
+            if scores is not None:
+                one = with_video_classes(
+                    one, scores.loc[name].to_numpy(), run.network.settings.top_classes if all else 1
+                )
+            found[name] = one if all else one.take(one.spans[:, 0].argsort())
+        return _table(
+            found, list(scores.columns) if scores is not None else [PROPOSAL] if free else run.classes
+        )
+
+    def check_actors(self) -> None:
+        """Refuse to list actors if the detector has none."""
+        if not self.run.people:
+            raise InputError(
+                "This detector was trained without actors. Use aei-b or aei-g on videos, or --set actors=true."
+            )
+
+    def main_actors(
+        self, source: str | Path, detections: pd.DataFrame, aux: str | Path | None = None
+    ) -> pd.DataFrame:
+        """The boxes of the people whom the model watched during each detection, a row for each box."""
+        self.check_actors()
+        tables, columns = [], ["time", "left", "top", "right", "bottom", "share"]
+        by_video = dict(iter(actions(detections)[COLUMNS].groupby("video")))
+        for name, features in self._read(Source.open(source), None, aux):
+            if name in by_video and (cast := features.actors):
+                (shares, kept), spans = (
+                    attention(self.run.network, features),
+                    features.clock.to_rows(spans_of(by_video[name])),
+                )
+                first = spans[:, 0].round().clip(max=len(features.values) - 1)
+                stop, rows = np.maximum(spans[:, 1].round(), first + 1), cast.rows[kept]
+                which, box = pairs_in(rows.searchsorted(first), rows.searchsorted(stop))
+                values = np.column_stack(
+                    [features.clock.to_seconds(rows + 0.5), cast.boxes[kept], shares[kept]]
+                )
+                tables.append(
+                    by_video[name]
+                    .iloc[which]
+                    .assign(**dict(zip(columns, values[box].round(4).T, strict=True)))
+                )
+        return pd.concat(tables) if tables else detections[:0].reindex(columns=COLUMNS + columns)
 
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write a run folder. One that holds another run is replaced only if `overwrite` is set."""
@@ -169,6 +322,7 @@ class Detector:
         run = Run.load(folder)
         run.network.to(PartialState().device)
         detector = cls(run.model, backbone=run.backbone, step=run.step, offset=run.offset, seed=run.seed)
+        detector.people = People(**run.people) if run.people else None
         detector.settings, detector._run = run.network.settings, run
         return detector
 

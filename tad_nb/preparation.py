@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['derive_step', 'Feed', 'trainable', 'check_within', 'make_tracks', 'check_width']
 
-# %% ../nbs/94_preparation.ipynb #b03b2f3b
+# %% ../nbs/94_preparation.ipynb #f56c87d8
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,14 +14,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from .data.actors import People
 from .data.sources import Features, Source
 from .data.spreadsheets import origin, place, refuse
 from .data.video import probe
 from .data.windows import Track
+from .features.actors import ActorExtractor
 from .features.backbones import DEFAULT_BACKBONE, full_name
 from .features.extraction import Extractor
 from .messages import InputError, counted, progress, say
-from .segments import COLUMNS, Array, actions, spans_of, sure_matches
+from .segments import COLUMNS, Array, actions, are_instants, spans_of, sure_matches
 
 # %% ../nbs/94_preparation.ipynb #14f56afc
 def derive_step(lengths: Array, frame_time: float) -> float:
@@ -30,13 +32,14 @@ def derive_step(lengths: Array, frame_time: float) -> float:
     wanted = min(1.0, max(short / 4, min(0.1, short / 2.5)))
     return max(1, round(wanted / frame_time)) * frame_time
 
-# %% ../nbs/94_preparation.ipynb #ebca8240
+# %% ../nbs/94_preparation.ipynb #e3ebfb73
 class Feed(NamedTuple):
     """How files become rows."""
 
     backbone: str | None  # None for plain feature arrays
     step: float | None  # None for rows that were rescaled to each video's duration
     offset: float = 0.0
+    people: People | None = None  # None for no actors
 
     @classmethod
     def choose(
@@ -72,47 +75,67 @@ class Feed(NamedTuple):
             )
         return cls(None, step, offset)
 
+    def with_actors(self, source: Source, people: People | None) -> "Feed":
+        """The feed with actors, if the source can give them. `people` is None if the user did not say how."""
+        if source.is_video:
+            return self._replace(people=people or People())
+        made = source.manifest.get("people")
+        return self._replace(people=people or People(**made)) if made else self
+
+    def check(self, source: Source) -> None:
+        """Refuse stored features that were made in another way."""
+        if source.is_video or not (source.manifest or self.people):
+            return
+        about = source.manifest
+        made = Feed(
+            about.get("backbone"),
+            about.get("step", self.step),
+            0,
+            about.get("people") and People(**about["people"]),
+        )
+        if (
+            self.backbone not in (None, made.backbone)
+            or self.people not in (None, made.people)
+            or not math.isclose(self.step or 0, made.step or 0, rel_tol=1e-4)
+        ):
+            raise InputError(f"{source.path} holds {made}, but these are needed: {self}.")
+
     def read(
         self, source: Source, durations: Mapping[str, float] | None = None
     ) -> Iterator[tuple[str, Features]]:
         """The name and features of each file, one at a time. Rescaled rows need the videos' `durations`."""
-        made = source.manifest
-        if made and (
-            self.backbone not in (None, made["backbone"])
-            or not math.isclose(self.step or 0, made["step"], rel_tol=1e-4)
-        ):
-            raise InputError(
-                f"{source.path} holds {Feed(made['backbone'], made['step'])}, but these are needed: {self}."
-            )
+        self.check(source)
         if not source.is_video:
             return self._stored(source, durations or {})
         if self.backbone is None or self.step is None:
             raise InputError(
                 f"{source.path} holds video, but this detector was trained on feature arrays. Give it features made in the same way."
             )
-        return Extractor(self.backbone).extract(source.files, self.step)
+        extractor = ActorExtractor(self.backbone, self.people) if self.people else Extractor(self.backbone)
+        return extractor.extract(source.files, self.step)
 
     def _stored(self, source: Source, durations: Mapping[str, float]) -> Iterator[tuple[str, Features]]:
         seconds = {name: durations[known] for name, known in sure_matches(source.files, durations).items()}
         with progress("Reading", len(source.files), "video") as bar:
             for name in source.files:
-                yield (
-                    name,
-                    source.read(name, source.manifest.get("step", self.step), self.offset, seconds.get(name)),
-                )
+                step = source.manifest.get("step", self.step)
+                yield name, source.read(name, step, self.offset, seconds.get(name), bool(self.people))
                 bar.update()
 
     def __str__(self) -> str:
         spacing = f"at a step of {self.step:.5g} s" if self.step else "spread over each video's duration"
-        return f"{self.backbone or 'plain'} features {spacing}"
+        actors = (
+            f", with actors from {self.people.detector} every {self.people.every:g} s" if self.people else ""
+        )
+        return f"{self.backbone or 'plain'} features {spacing}{actors}"
 
-# %% ../nbs/94_preparation.ipynb #86bc2414
+# %% ../nbs/94_preparation.ipynb #bd2a79a0
 def trainable(labels: pd.DataFrame) -> pd.DataFrame:
-    """The actions to learn from: each once, and none of zero length."""
+    """The actions to learn from: each once, and none of zero length, unless all are."""
     rows = actions(labels)
-    repeated, instant = rows.duplicated(COLUMNS), rows["start"] == rows["end"]
-    if instant.all():
-        raise InputError(f"{origin(labels)} has no action with a length to learn from.")
+    if rows.empty:
+        raise InputError(f"{origin(labels)} has no action to learn from.")
+    repeated, instant = rows.duplicated(COLUMNS), (rows["start"] == rows["end"]) & (not are_instants(rows))
     for dropped, noun in ((repeated, "repeated row"), (instant & ~repeated, "zero-length action")):
         if dropped.any():
             say(f"Left out {counted(dropped.sum(), noun)}, first at {place(rows[dropped])}.")
@@ -122,9 +145,10 @@ def trainable(labels: pd.DataFrame) -> pd.DataFrame:
 def check_within(truth: pd.DataFrame, durations: Mapping[str, float], slack: float = 1) -> None:
     """Refuse actions that lie outside their videos, whose durations may be out by a factor of `slack`."""
     rows = truth.assign(_duration=truth["video"].map(durations))
+    limit = slack * rows["_duration"]
     refuse(
         rows,
-        (rows["start"] >= slack * rows["_duration"]) | (rows["end"] <= 0),
+        ((rows["start"] >= limit) & (rows["end"] > limit)) | ((rows["end"] <= 0) & (rows["start"] < 0)),
         "the action from {start:g} to {end:g} s lies outside '{video}', which lasts {_duration:.2f} s. "
         "Times must be in seconds, and features need their true step.",
     )
@@ -145,6 +169,7 @@ def make_tracks(
             one.values,
             one.clock.to_rows(spans[rows.get(name, none)].clip(0, durations[name])),
             numbers[rows.get(name, none)],
+            one.actors,
         )
         for name, one in features.items()
     }

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['MODELS', 'RUN_FORMAT', 'RECORD', 'WEIGHTS', 'HISTORY', 'CHECKPOINT', 'model_class', 'check_free', 'Run']
 
-# %% ../nbs/93_runs.ipynb #527f2af8
+# %% ../nbs/93_runs.ipynb #c04e1acd
 import hashlib
 import io
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from safetensors import SafetensorError
@@ -17,12 +18,20 @@ from safetensors.torch import load_file, save
 
 from .files import check_writable, digest, read_json, read_text, replacing, write_json
 from .messages import InputError, listed, nearest
+from .models.aei import AEIB, AEIG
 from .models.base import Model
+from .models.faster_tad import FasterTAD
 from .models.pyramid import Pyramid
 from .models.srfnet import SRFNet
 
-# %% ../nbs/93_runs.ipynb #4a8b55e9
-MODELS: dict[str, type[Model]] = {"pyramid": Pyramid, "srfnet": SRFNet}
+# %% ../nbs/93_runs.ipynb #823b2f9f
+MODELS: dict[str, type[Model]] = {
+    "pyramid": Pyramid,
+    "srfnet": SRFNet,
+    "aei-b": AEIB,
+    "aei-g": AEIG,
+    "faster-tad": FasterTAD,
+}
 
 
 def model_class(name: str) -> type[Model]:
@@ -33,7 +42,7 @@ def model_class(name: str) -> type[Model]:
         )
     return MODELS[name]
 
-# %% ../nbs/93_runs.ipynb #41f01c5b
+# %% ../nbs/93_runs.ipynb #b362ba14
 RUN_FORMAT = 1
 RECORD, WEIGHTS, HISTORY, CHECKPOINT = (
     "run.json",
@@ -71,6 +80,9 @@ class Run:
     validation_videos: list[str]
     validation_map: float | None  # average mAP, in percent
     history: pd.DataFrame
+    proposal_threshold: float | None = None  # for detections without their classes
+    people: dict[str, Any] | None = None  # how actors are found, if the model takes them
+    aux: dict[str, Any] | None = None  # where a second stream comes from, if it takes one
 
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write the run folder."""
@@ -121,7 +133,11 @@ class Run:
             )
             network.load_state_dict(load_file(folder / WEIGHTS))
             history = pd.read_csv(io.StringIO(read_text(folder / HISTORY)))
-            return cls(network=network.eval(), history=history, **{name: record[name] for name in _PLAIN})
+            return cls(
+                network=network.eval(),
+                history=history,
+                **{name: record[name] for name in _PLAIN if name in record},
+            )
         except (KeyError, TypeError, RuntimeError, OSError, SafetensorError) as error:
             raise InputError(
                 f"The run in {folder} is damaged ({type(error).__name__}: {str(error).splitlines()[0]})."

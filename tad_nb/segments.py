@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Array', 'COLUMNS', 'PROPOSAL', 'VIDEO_SUFFIXES', 'FEATURE_SUFFIXES', 'segment_table', 'actions', 'with_videos',
-           'spans_of', 'video_name', 'plain_name', 'match_names', 'sure_matches', 'shared_time', 'tiou', 'reach_of',
-           'pairs_in', 'meeting_pairs']
+           'spans_of', 'are_instants', 'typical_gap', 'video_name', 'plain_name', 'match_names', 'sure_matches',
+           'shared_time', 'tiou', 'reach_of', 'pairs_in', 'meeting_pairs']
 
 # %% ../nbs/00_segments.ipynb #8e4b2e47
 import re
@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-# %% ../nbs/00_segments.ipynb #494908c6
+# %% ../nbs/00_segments.ipynb #1b522e5a
 Array: TypeAlias = NDArray[Any]
 COLUMNS = ["video", "start", "end", "label"]
 PROPOSAL = "action"  # the label of a detection that has no class
@@ -51,6 +51,19 @@ def with_videos(segments: pd.DataFrame, videos: Iterable[str]) -> pd.DataFrame:
 def spans_of(segments: pd.DataFrame) -> Array:
     """Start and end of every row, as an (N, 2) array."""
     return np.asarray(segments[["start", "end"]], dtype=float)
+
+
+def are_instants(segments: pd.DataFrame) -> bool:
+    """Whether there are actions, and none of them has a length."""
+    rows = actions(segments)
+    return len(rows) > 0 and bool((rows["start"] == rows["end"]).all())
+
+
+def typical_gap(segments: pd.DataFrame) -> float:
+    """The median time to an action's start from the one before, or from the beginning of its video."""
+    rows = actions(segments).sort_values("start")
+    gaps = rows.groupby("video")["start"].diff().fillna(rows["start"])
+    return float(gaps[gaps > 0].median()) if (gaps > 0).any() else 1.0
 
 # %% ../nbs/00_segments.ipynb #d10ee1c9
 VIDEO_SUFFIXES = (

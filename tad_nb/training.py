@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['rate_at', 'Trained', 'train']
 
-# %% ../nbs/90_training.ipynb #89ef6b65
+# %% ../nbs/90_training.ipynb #0f51c8b4
 import hashlib
 import json
 import math
@@ -13,21 +13,22 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from .data.windows import Sampler, Track
+from .data.windows import Batch, Sampler, Track
 from .files import replacing
 from .messages import InputError, progress, say
-from .models.base import Model, Settings
+from .models.base import Model, Settings, Stage
 
 # %% ../nbs/90_training.ipynb #ece008a4
 def rate_at(step: int, steps: int) -> float:
@@ -91,7 +92,7 @@ def _fingerprint(model: Model, tracks: Sequence[Track], *more: int) -> str:
         summary.update(part.tobytes())
     return summary.hexdigest()
 
-# %% ../nbs/90_training.ipynb #5eeb51fb
+# %% ../nbs/90_training.ipynb #5cc46d21
 class Trained(NamedTuple):
     """The outcome of training."""
 
@@ -113,52 +114,68 @@ def train(
     """Train a model from scratch."""
     lengths = np.concatenate([np.diff(track.spans)[:, 0] for track in tracks])
     settings = settings.for_data(lengths, np.array([len(track) for track in tracks]))
-    say(
-        f"Training for {settings.steps:,} steps, each on {settings.batch_size} windows of {settings.window:,} rows."
-    )
-    accelerator, sampler = Accelerator(), Sampler(tracks, settings.window, settings.stretch)
+    accelerator = Accelerator(kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)])
+    sampler = Sampler(tracks, settings.window, settings.stretch)
     with _seeded(np.random.default_rng(seed)):
         model = kind(settings, tracks[0].features.shape[1], classes)
     model.prepare(tracks)
+    steps = " + ".join(f"{stage.steps:,}" for stage in model.stages)
+    say(f"Training for {steps} steps, each on {settings.batch_size} windows of {settings.window:,} rows.")
     state = _State(model.to(accelerator.device), _fingerprint(model, tracks, seed, accelerator.num_processes))
     if resume and checkpoint and checkpoint.exists():
         state.load(checkpoint)
     network, optimiser = accelerator.prepare(model, state.optimiser)
-    weights: list[Tensor] = list(model.parameters())
-    averages: list[Tensor] = list(state.average.parameters())
-    recent, saved = [], time.monotonic()
+    twins, saved = dict(zip(model.parameters(), state.average.parameters(), strict=True)), time.monotonic()
 
-    repeatable = torch.backends.cudnn.flags(enabled=True, deterministic=True)
-    with repeatable, torch.enable_grad(), progress("Training", settings.steps, "step", state.step) as bar:
-        for step in range(state.step, settings.steps):
-            rng = np.random.default_rng([seed, accelerator.process_index, step + 1])
-            rate = settings.learning_rate * rate_at(step, settings.steps)
-            for group in optimiser.param_groups:
-                group["lr"] = rate
-            with _seeded(rng):
-                losses = network(sampler.batch(settings.batch_size, rng).to(accelerator.device))
-            parts = torch.stack(list(losses.values()))
-            accelerator.backward(parts.sum())
-            accelerator.clip_grad_norm_(weights, 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            with torch.no_grad():
-                torch._foreach_lerp_(averages, weights, 1 / (1 + settings.averaging * step))
-            recent.append(parts.detach())
-            state.step = step + 1
-            bar.update()
+    def draw(rng: np.random.Generator) -> Batch:
+        return sampler.batch(settings.batch_size, rng).to(accelerator.device)
 
-            if state.step % 20 == 0 or state.step == settings.steps:  # reading a loss makes a GPU wait
-                means, recent = torch.stack(recent).mean(0).tolist(), []
-                if not math.isfinite(sum(means)):
-                    raise InputError(
-                        f"Training diverged by step {state.step}. Try a learning_rate below {settings.learning_rate}."
-                    )
-                state.history.append(
-                    {"step": state.step, "learning_rate": rate, **dict(zip(losses, means, strict=True))}
-                )
-                bar.set_postfix(loss=f"{sum(means):.3f}", refresh=False)
-                if checkpoint and accelerator.is_main_process and time.monotonic() - saved >= save_every:
-                    state.save(checkpoint)
-                    saved = time.monotonic()
+    def run(stage: Stage, first: int) -> None:
+        """Take the steps that remain of a stage, which begins at step `first` of the whole."""
+        nonlocal saved
+        weights: list[Tensor] = list(stage.parameters)
+        averages: list[Tensor] = [twins[p] for p in stage.parameters]
+        recent = []
+        with progress(stage.name, stage.steps, "step", state.step - first) as bar:
+            for step in range(state.step - first, stage.steps):
+                state.step += 1
+                rng = np.random.default_rng([seed, accelerator.process_index, state.step])
+                rate = settings.learning_rate * rate_at(step, stage.steps)
+                for group in optimiser.param_groups:
+                    group["lr"] = rate
+                with _seeded(rng):
+                    losses = network(draw(rng))
+                parts = torch.stack(list(losses.values()))
+                accelerator.backward(parts.sum())
+                accelerator.clip_grad_norm_(weights, 1.0)
+                optimiser.step()
+                optimiser.zero_grad()
+                with torch.no_grad():
+                    torch._foreach_lerp_(averages, weights, 1 / (1 + settings.averaging * step))
+                recent.append(parts.detach())
+                bar.update()
+
+                if len(recent) == 20 or step + 1 == stage.steps:  # reading a loss makes a GPU wait
+                    means, recent = dict(zip(losses, torch.stack(recent).mean(0).tolist(), strict=True)), []
+                    if not math.isfinite(total := sum(means.values())):
+                        raise InputError(
+                            f"Training diverged by step {state.step}. Try a learning_rate below {settings.learning_rate}."
+                        )
+                    state.history.append({"step": state.step, "learning_rate": rate, **means})
+                    bar.set_postfix(loss=f"{total:.3f}", refresh=False)
+                    if checkpoint and accelerator.is_main_process and time.monotonic() - saved >= save_every:
+                        state.save(checkpoint)
+                        saved = time.monotonic()
+
+    first = 0
+    with torch.backends.cudnn.flags(enabled=True, deterministic=True), torch.enable_grad():
+        for number, stage in enumerate(model.stages):
+            model.stage = number
+            if number and state.step == first:  # a later stage builds on the averaged weights
+                model.load_state_dict(state.average.state_dict())
+                with _seeded(rng := np.random.default_rng(seed)):
+                    model.begin_stage(map(draw, repeat(rng)))
+                state.average.load_state_dict(model.state_dict())
+            run(stage, first)
+            first += stage.steps
     return Trained(state.average.eval(), pd.DataFrame(state.history), accelerator.num_processes)

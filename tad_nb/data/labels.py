@@ -132,7 +132,7 @@ def read_segments(
     table.attrs = {key: value for key, value in table.attrs.items() if key == "taxonomy"}
     return table
 
-# %% ../../nbs/11_labels.ipynb #9a27a242
+# %% ../../nbs/11_labels.ipynb #c16ed67b
 WRITERS = {
     "csv": write_csv,
     "activitynet": write_activitynet,
@@ -158,12 +158,12 @@ def write_segments(segments: pd.DataFrame, path: str | Path, to: str | None = No
         write(segments, scratch)
 
 
-def check_output(path: Path) -> None:
-    """Refuse to write detections where they cannot go, or over somebody's labels."""
+def check_output(path: Path, mark: str = "score") -> None:
+    """Refuse to write where we cannot, or over somebody's labels. Only our own tables have the column `mark`."""
     check_writable(path)
     output_format(path)
     try:
-        labelled = path.is_file() and "score" not in load_segments(path)
+        labelled = path.is_file() and {"score", mark}.isdisjoint(load_segments(path))
     except InputError:
         labelled = False
     if labelled:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Track', 'Batch', 'collate', 'Sampler', 'Tile', 'tiles']
 
-# %% ../../nbs/14_windows.ipynb #6fc4b094
+# %% ../../nbs/14_windows.ipynb #cceaa350
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,9 +15,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .actors import Actors
 from ..segments import Array
 
-# %% ../../nbs/14_windows.ipynb #5d8664a9
+# %% ../../nbs/14_windows.ipynb #9cdc142a
 @dataclass(frozen=True)
 class Track:
     """A video, or a window of one, with its labels in rows."""
@@ -25,6 +26,7 @@ class Track:
     features: Array  # (T, C)
     spans: Array = field(default_factory=lambda: np.zeros((0, 2)))  # (N, 2)
     classes: Array = field(default_factory=lambda: np.zeros(0, dtype=int))  # (N,)
+    actors: Actors | None = None
 
     def __len__(self) -> int:
         return len(self.features)
@@ -36,9 +38,11 @@ class Track:
         whole = (self.spans - start) / speed
         spans = whole.clip(0, length)
         seen = np.diff(spans)[:, 0] >= np.minimum(1, np.diff(whole)[:, 0] / 2)  # more than a sliver
-        return Track(self.features[rows], spans[seen], self.classes[seen])
+        return Track(
+            self.features[rows], spans[seen], self.classes[seen], self.actors and self.actors.at(rows)
+        )
 
-# %% ../../nbs/14_windows.ipynb #e3afd67d
+# %% ../../nbs/14_windows.ipynb #1261b3b2
 class Batch(NamedTuple):
     """Windows side by side."""
 
@@ -46,10 +50,25 @@ class Batch(NamedTuple):
     mask: Tensor  # (B, T), true on real rows
     spans: Tensor  # (B, N, 2), in rows; N is at least 1
     classes: Tensor  # (B, N), -1 where there is no action
+    actors: Tensor  # (B, T, A, C'), for the A people of the fullest row; A may be 0
+    present: Tensor  # (B, T, A), true on real people
 
     def to(self, device: torch.device | str) -> "Batch":
         """The same batch on another device."""
         return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))
+
+
+def _padded_actors(tracks: Sequence[Track], rows: int) -> tuple[Tensor, Tensor]:
+    casts = {i: (track.actors, track.actors.slots) for i, track in enumerate(tracks) if track.actors}
+    most = max((slots.max(initial=-1) + 1 for _, slots in casts.values()), default=0)
+    width = max((cast.vectors.shape[1] for cast, _ in casts.values()), default=0)
+    actors, present = (
+        np.zeros((len(tracks), rows, most, width), np.float32),
+        np.zeros((len(tracks), rows, most), bool),
+    )
+    for i, (cast, slots) in casts.items():
+        actors[i, cast.rows, slots], present[i, cast.rows, slots] = cast.vectors, True
+    return torch.from_numpy(actors), torch.from_numpy(present)
 
 
 def collate(tracks: Sequence[Track]) -> Batch:
@@ -62,7 +81,8 @@ def collate(tracks: Sequence[Track]) -> Batch:
         features[i, : len(track)] = torch.from_numpy(track.features)
         spans[i, : len(track.spans)] = torch.from_numpy(track.spans)
         classes[i, : len(track.spans)] = torch.from_numpy(track.classes)
-    return Batch(features, torch.arange(features.shape[1]) < lengths[:, None], spans, classes)
+    mask = torch.arange(features.shape[1]) < lengths[:, None]
+    return Batch(features, mask, spans, classes, *_padded_actors(tracks, features.shape[1]))
 
 # %% ../../nbs/14_windows.ipynb #b090a679
 class Sampler:

@@ -117,7 +117,7 @@ def _confusion(matched: Matched, classes: list[str]) -> pd.DataFrame:
     np.add.at(counts, (labelled[np.setdiff1d(free, claims)], -1), 1)
     return pd.DataFrame(counts, names.rename("labelled"), names.rename("detected"))
 
-# %% ../../nbs/88_diagnosis.ipynb #79d0b246
+# %% ../../nbs/88_diagnosis.ipynb #8d957b19
 @dataclass(frozen=True)
 class Diagnosis:
     """What went wrong. Scores and shares are in percent, and averaged over the thresholds."""
@@ -169,8 +169,8 @@ def diagnose(
 ) -> Diagnosis:
     """Explain a score. The arguments are those of `evaluate`; matching is always ActivityNet's."""
     one = select(labels, detections, protocol_named(protocol, tiou), subset, classes, exclude, video_info)
-    if one.protocol.for_proposals or one.protocol.family == "soccernet":
-        raise InputError(f"Diagnosis is for segments with classes, which {protocol} does not score.")
+    if one.protocol.for_proposals or one.protocol.family == "soccernet" or one.protocol.tolerances:
+        raise InputError(f"Diagnosis is for segments with classes, which {protocol} does not score here.")
     lengths = one.truth["end"] - one.truth["start"]
     truth = one.truth[
         (lengths > 0)

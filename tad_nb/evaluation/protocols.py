@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PROTOCOLS', 'THUMOS_OMITTED', 'Protocol', 'protocol_named', 'Selected', 'select']
 
-# %% ../../nbs/86_protocols.ipynb #fc9a3eb7
+# %% ../../nbs/86_protocols.ipynb #470a6fbf
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,9 +29,9 @@ from .matching import overlaps
 from .spotting import SOCCERNET_CLASSES
 from ..files import expecting, read_json
 from ..messages import InputError, counted, listed, nearest
-from ..segments import PROPOSAL, actions, match_names, plain_name, spans_of
+from ..segments import PROPOSAL, actions, are_instants, match_names, plain_name, spans_of, typical_gap
 
-# %% ../../nbs/86_protocols.ipynb #ddeaaf00
+# %% ../../nbs/86_protocols.ipynb #264f4033
 @dataclass(frozen=True)
 class Protocol:
     """The rules of one way of scoring."""
@@ -40,6 +40,7 @@ class Protocol:
     thresholds: Sequence[float]  # of tIoU, or tolerances in seconds
     family: Literal["own", "activitynet", "thumos14", "soccernet"] = "own"
     name: str = ""
+    tolerances: Sequence[float] = ()  # seconds, one for each threshold, where instants are scored as segments
 
     @property
     def for_proposals(self) -> bool:
@@ -62,13 +63,24 @@ PROTOCOLS = {
 }
 
 
-def protocol_named(name: str, tiou: Sequence[float] | float | None = None) -> Protocol:
-    """A protocol, with other tIoU thresholds if they are given."""
+def protocol_named(
+    name: str, tiou: Sequence[float] | float | None = None, tolerance: Sequence[float] | float | None = None
+) -> Protocol:
+    """A protocol, with other tIoU thresholds or tolerances if they are given."""
     if (name := name.lower()) not in PROTOCOLS:
         raise InputError(
             f"There is no protocol '{name}'.{nearest(name, PROTOCOLS)} The protocols are: {listed(PROTOCOLS, 20)}."
         )
     protocol = replace(PROTOCOLS[name], name=name)
+    if tolerance is not None:
+        seconds = np.unique(np.asarray(tolerance, dtype=float))
+        if protocol.family != "own" or tiou is not None:
+            raise InputError(
+                "A tolerance goes with the default or everyday protocol, in place of tIoU thresholds."
+            )
+        if not (len(seconds) and ((seconds > 0) & np.isfinite(seconds)).all()):
+            raise InputError(f"A tolerance must be above 0 seconds, not {listed(seconds)}.")
+        return replace(protocol, tolerances=seconds.tolist())
     if tiou is None:
         return protocol
     thresholds = np.unique(np.asarray(tiou, dtype=float))
@@ -103,7 +115,7 @@ def _cleaned(truth: pd.DataFrame) -> pd.DataFrame:
         keep[i] &= not keep[j]
     return truth[keep]
 
-# %% ../../nbs/86_protocols.ipynb #18a74fd7
+# %% ../../nbs/86_protocols.ipynb #1d5a7c34
 THUMOS_OMITTED = ("video_test_0000270", "video_test_0001292", "video_test_0001496")
 
 
@@ -141,6 +153,25 @@ def _blocked(exclude: str | Path | Sequence[str]) -> set[str]:
         return {
             plain_name(name) for name in (read_json(exclude) if isinstance(exclude, str | Path) else exclude)
         }
+
+
+def _as_segments(
+    protocol: Protocol, truth: pd.DataFrame, found: pd.DataFrame
+) -> tuple[Protocol, pd.DataFrame, pd.DataFrame]:
+    """Instants as segments of one length w. Two are within t of each other if their tIoU reaches (w - t) / (w + t)."""
+    if protocol.thresholds != PROTOCOLS[protocol.name].thresholds:
+        raise InputError(
+            f"The labels of {origin(truth)} are instants, which have no tIoU. Give --tolerance in seconds."
+        )
+    tolerances = protocol.tolerances or [
+        float(f"{min(4, typical_gap(truth)) * share:.2g}") for share in (0.25, 0.5, 1)
+    ]
+    reach = np.array(tolerances) + 1e-3  # times are often rounded to milliseconds
+    width = 3 * reach.max()  # so that the widest is a tIoU of 0.5, where the everyday scores are taken
+    protocol = replace(
+        protocol, thresholds=((width - reach) / (width + reach)).tolist(), tolerances=tolerances
+    )
+    return protocol, truth.assign(end=truth["start"] + width), found.assign(end=found["start"] + width)
 
 
 def select(
@@ -226,6 +257,12 @@ def select(
         found = found[~stray] if drop else found
     if found.empty:
         notes.append("There are no detections to score.")
+    if protocol.family == "own" and are_instants(truth):
+        protocol, truth, found = _as_segments(protocol, truth, found)
+    elif protocol.tolerances:
+        raise InputError(
+            f"A tolerance is for labels that are instants, and those of {origin(table)} have lengths."
+        )
     return Selected(
         protocol, truth, found, undecided, list(table["video"].unique()), names, given - len(found), notes
     )

@@ -23,7 +23,7 @@ from .spotting import Spotted, over_tolerances
 from .uncertainty import Comparison, Resampler, compare_resampled, interval, resampler
 from ..messages import InputError, counted
 
-# %% ../../nbs/86a_evaluate.ipynb #04bbafb2
+# %% ../../nbs/86a_evaluate.ipynb #b6299a2b
 @dataclass(frozen=True)
 class Scores:
     """What `evaluate` found. Printing it gives the report that `tad evaluate` shows."""
@@ -43,6 +43,7 @@ class Scores:
     shown: float | None = None  # SoccerNet's average mAP on each kind of event
     unshown: float | None = None
     interval: tuple[float, float] | None = None  # 95%, of the headline, over videos
+    by_tolerance: bool = False  # the keys of `mAP` are seconds, not tIoU
     per_class: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False)
     curve: pd.Series = field(default_factory=pd.Series, compare=False)  # AR by AN
     resample: Resampler = field(kw_only=True, compare=False)
@@ -67,7 +68,7 @@ class Scores:
             lines.append(
                 self.per_class.to_string(float_format="{:.1f}".format, formatters=seconds, na_rep="-")
             )
-        across = "tolerance (s)" if self.shown is not None else "tIoU"
+        across = "tolerance (s)" if self.by_tolerance else "tIoU"
         for names, figures in (((across, "mAP"), self.mAP), (("AN", "AR"), self.AR)):
             if figures:
                 lines.append(f"{names[0]:<13}" + "".join(f"{key:>7}" for key in figures))
@@ -81,7 +82,7 @@ class Scores:
     def __repr__(self) -> str:
         return self.report()
 
-# %% ../../nbs/86a_evaluate.ipynb #8dd5d52f
+# %% ../../nbs/86a_evaluate.ipynb #1bf478a7
 def _by_threshold(precisions: pd.DataFrame, each: pd.Series) -> dict[str, Any]:
     precisions = precisions.rename(columns=lambda threshold: str(round(threshold, 6)))
     return {
@@ -94,8 +95,10 @@ def _detections(one: Selected) -> dict[str, Any]:
     undecided = one.undecided if one.protocol.measure == "matlab mAP" else None
     matched = Matched(one.truth, one.found, one.protocol.thresholds, undecided)
     precisions, everyday = matched.precisions(), matched.everyday()
-    figures, videos = (
-        _by_threshold(precisions, precisions.mean(axis=1)),
+    precisions = precisions.set_axis(list(one.protocol.tolerances or precisions.columns), axis=1)
+    figures = _by_threshold(precisions, precisions.mean(axis=1))
+    figures["by_tolerance"], videos = (
+        bool(one.protocol.tolerances),
         (matched.truth["video"], matched.found["video"]),
     )
     if one.protocol.measure == "F1":
@@ -118,6 +121,7 @@ def _spots(one: Selected) -> dict[str, Any]:
         lambda copies: over_tolerances(spotted.precisions(copies)).mean(),
     )
     return _by_threshold(precisions, over_tolerances(precisions)) | {
+        "by_tolerance": True,
         "shown": shown,
         "unshown": unshown,
         "resample": again,
@@ -168,9 +172,12 @@ def evaluate(
     video_info: str | Path | None = None,  # a table of each video's subset or fps
     bootstrap: int = 0,  # resamples of the videos, for an interval; 1000 is usual
     seed: int = 0,
+    tolerance: Sequence[float] | float | None = None,  # seconds, for labels that are instants
 ) -> Scores:
     """Score detections against labels."""
-    one = select(labels, detections, protocol_named(protocol, tiou), subset, classes, exclude, video_info)
+    one = select(
+        labels, detections, protocol_named(protocol, tiou, tolerance), subset, classes, exclude, video_info
+    )
     measure = {"spotting": _spots, "AUC": _activitynet_proposals, "AR": _thumos_proposals}.get(
         one.protocol.measure, _detections
     )

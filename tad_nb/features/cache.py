@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CACHE_FORMAT', 'PART_ROWS', 'cache_folder', 'Entry']
 
-# %% ../../nbs/21_cache.ipynb #eca40c32
+# %% ../../nbs/21_cache.ipynb #4f6c0078
 import hashlib
 import json
 import os
@@ -20,11 +20,12 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from ..clock import Clock
+from ..data.actors import Actors
 from ..data.sources import Features
 from ..files import digest, replacing
 from ..segments import Array
 
-# %% ../../nbs/21_cache.ipynb #93117abf
+# %% ../../nbs/21_cache.ipynb #188debd4
 CACHE_FORMAT = 1
 PART_ROWS = 512
 
@@ -57,25 +58,26 @@ class Entry:
     def load(self) -> Features | None:
         """The finished features, if there are any."""
         stored = _read(self.path)
-        return (
-            Features(stored["values"], Clock(self.step, duration=stored["duration"].item()))
-            if stored
-            else None
+        if not stored:
+            return None
+        return Features(
+            stored["values"], Clock(self.step, duration=stored["duration"].item()), Actors.among(stored)
         )
 
-    def load_parts(self) -> list[Array]:
-        """The rows that an interrupted extraction left, `PART_ROWS` in each array."""
+    def load_parts(self) -> list[dict[str, Array]]:
+        """The rows that an interrupted extraction left, `PART_ROWS` in each part."""
         stored = takewhile(bool, (_read(self.parts / f"{i}.safetensors") for i in count()))
-        return [part["values"] for part in stored if part]
+        return [part for part in stored if part]
 
-    def save_part(self, index: int, values: Array) -> None:
-        """Keep one run of `PART_ROWS` rows."""
+    def save_part(self, index: int, arrays: dict[str, Array]) -> None:
+        """Keep the named arrays of one run of `PART_ROWS` rows."""
         with suppress(
             FileNotFoundError
         ):  # another process has just finished this video, and cleared its parts
-            _write(self.parts / f"{index}.safetensors", values=values)
+            _write(self.parts / f"{index}.safetensors", **arrays)
 
     def save(self, features: Features) -> None:
         """Keep the finished features, and clear the parts."""
-        _write(self.path, values=features.values, duration=np.array([features.clock.duration]))
+        actors = features.actors._asdict() if features.actors else {}
+        _write(self.path, values=features.values, duration=np.array([features.clock.duration]), **actors)
         shutil.rmtree(self.parts, ignore_errors=True)

@@ -81,7 +81,7 @@ class ConvLayer(nn.Module):
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         return torch.relu(self.norm(self.conv(x, mask)))
 
-# %% ../../nbs/63_pyramid.ipynb #8caa248d
+# %% ../../nbs/63_pyramid.ipynb #cabf06b0
 class Outputs(NamedTuple):
     """The head's answers at every position of every level."""
 
@@ -101,7 +101,7 @@ class Pyramid(Model):
     def __init__(self, settings: PyramidSettings, channels: int, classes: int) -> None:
         super().__init__(settings, channels, classes)
         width = settings.width
-        self.stem = nn.ModuleList([ConvLayer(channels, width, 1), ConvLayer(width, width)])
+        self.stem = nn.ModuleList([ConvLayer(self.input_channels, width, 1), ConvLayer(width, width)])
         self.blocks = nn.ModuleList(Block(settings) for _ in range(settings.levels))
         self.norm = nn.LayerNorm(width)
         self.head = nn.ModuleList([ConvLayer(width, width), ConvLayer(width, width)])
@@ -136,7 +136,8 @@ class Pyramid(Model):
         long_enough = (far >= REACH / 2) | (spacing == 1)
         short_enough = (far <= REACH) | (spacing == 2 ** (self.settings.levels - 1))
         eligible = (near > 0) & (far - near <= 3) & long_enough & short_enough
-        return assign(batch, reach, out.valid, eligible, batch.spans.diff().transpose(1, 2), self.classes)
+        cost = batch.spans.diff().transpose(1, 2) + 0.01 * reach.diff()[..., 0].abs()
+        return assign(batch, reach, out.valid, eligible, cost, self.classes)
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         out = self.outputs(batch)

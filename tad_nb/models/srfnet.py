@@ -59,7 +59,7 @@ class SRFNetSettings(Settings):
         pool = self.pool or max(1, round(np.median(lengths) / 5))
         return replace(super().for_data(lengths, rows), pool=pool)
 
-# %% ../../nbs/62_srfnet.ipynb #edd14362
+# %% ../../nbs/62_srfnet.ipynb #f5319731
 class SRFNet(Model):
     """SRF-Net on a sequence of features."""
 
@@ -69,7 +69,7 @@ class SRFNet(Model):
     def __init__(self, settings: SRFNetSettings, channels: int, classes: int) -> None:
         super().__init__(settings, channels, classes)
         width = settings.width
-        self.base = nn.ModuleList([TimeConv(channels, width), TimeConv(width, width)])
+        self.base = nn.ModuleList([TimeConv(self.input_channels, width), TimeConv(width, width)])
         self.srfc = SRFC(width, settings.dilations, settings.select)
         self.class_hidden, self.class_out = TimeConv(width, width), TimeConv(width, classes)
         self.offset_hidden, self.offset_out = TimeConv(width, width), TimeConv(width, 2)
