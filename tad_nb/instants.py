@@ -14,7 +14,7 @@ import pandas as pd
 from .postprocess import Scored, suppress
 from .segments import Array, typical_gap
 
-# %% ../nbs/94b_instants.ipynb #459b5615
+# %% ../nbs/94b_instants.ipynb #e4d935e2
 def spot_length(truth: pd.DataFrame) -> float:
     """Seconds for the segment that stands for an instant, before the step is known."""
     return min(4.0, typical_gap(truth) / 2)
@@ -29,7 +29,7 @@ class Spotting(NamedTuple):
 
     def for_labels(self, truth: pd.DataFrame, step: float) -> "Spotting":
         """With any length or gap of 0 derived from the training labels."""
-        length = self.length or max(spot_length(truth), 4 * step)
+        length = self.length or max(spot_length(truth), 8 * step)
         repeats = truth.sort_values("start").groupby(["video", "label"])["start"].diff().dropna()
         closest = np.percentile(repeats, 1) if len(repeats) else np.inf
         return Spotting(float(length), float(self.gap or min(max(length, 4), closest) / 2), self.place)

@@ -170,7 +170,7 @@ def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
         refuse(texts, texts[name].notna() & ~np.isfinite(numbers[name]), f"{cell} is not {kind}.")
     return numbers
 
-# %% ../../nbs/10_spreadsheets.ipynb #77305784
+# %% ../../nbs/10_spreadsheets.ipynb #48a2ee89
 _FORMULA = re.compile(r"'*(?:[=@]|[+-].*[(|!+*&])", re.S)
 
 
@@ -190,7 +190,7 @@ def _each(column: pd.Series, change: Callable[[Any], str | None]) -> pd.Series:
 
 def checked(cells: pd.DataFrame) -> pd.DataFrame:
     """A segments table from cells of any type. The index is kept, for `refuse`."""
-    names = column_names(list(cells.columns))
+    names = column_names(header := list(cells.columns))
     if instants := "start" not in names and "start" in _provided(names):
         if names.count("time") > 1:
             raise InputError(f"{origin(cells)} has two columns named 'time'. Remove or rename one.")
@@ -201,7 +201,7 @@ def checked(cells: pd.DataFrame) -> pd.DataFrame:
     if missing := [column for column in COLUMNS if column not in names]:
         raise InputError(
             f"{origin(cells)} has no column named {' or '.join(map(repr, missing))}. "
-            f"It needs {listed(COLUMNS)}, and has: {listed(cells.columns, 20)}."
+            f"It needs {listed(COLUMNS)}, and has: {listed(header, 20)}."
         )
     if twice := [column for column in ALIASES if names.count(column) > 1]:
         raise InputError(f"{origin(cells)} has two columns named '{twice[0]}'. Remove or rename one.")
