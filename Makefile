@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lab export
+.PHONY: demo test lab export docs
 
 demo: .venv/.run  ## train, detect and score on the bundled sample
 	@$(BIN)/tad demo
@@ -17,6 +17,9 @@ export: .venv/.dev  ## format and clean the notebooks, then write tad_nb/ and RE
 	$(BIN)/nbdev_clean
 	$(BIN)/nbdev_export
 	$(BIN)/python .ci/readme.py > README.md
+
+docs: export  ## build the site in _docs/; needs quarto on the path
+	PATH="$(CURDIR)/$(BIN):$$PATH" nbdev_docs
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
