@@ -68,23 +68,22 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         with av.open(
             f"file:{path}",
             options={"protocol_whitelist": "file", "format_whitelist": CONTAINERS},
-            metadata_errors="ignore",
         ) as container:
             stream = container.streams.best("video")
-            if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+            if not isinstance(stream, av.VideoStream) or stream.cctx is None:
                 raise DamagedVideo(f"Cannot read {path}: it holds no video that can be decoded.", path)
             if not _is_whole(path, container.format.name.split(",")[0]):
                 raise DamagedVideo(f"{path} is cut short: it is smaller than its own header says.", path)
-            if stream.width * stream.height > MOST_PIXELS:
+            if stream.cctx.width * stream.cctx.height > MOST_PIXELS:
                 raise DamagedVideo(
-                    f"{path} has frames of {stream.width} by {stream.height}. The limit is {MOST_PIXELS:,} pixels.",
+                    f"{path} has frames of {stream.cctx.width} by {stream.cctx.height}. The limit is {MOST_PIXELS:,} pixels.",
                     path,
                 )
             if (hours := (container.duration or 0) / av.time_base / 3600) > MOST_HOURS:
                 raise DamagedVideo(
                     f"{path} claims to last {hours:,.0f} hours. The limit is {MOST_HOURS}.", path
                 )
-            stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+            stream.cctx.options = {"max_pixels": str(MOST_PIXELS)}
             yield container, stream
     except av.FFmpegError as error:
         raise DamagedVideo(f"Cannot read {path} as a video: {error.strerror}.", path) from error
@@ -110,15 +109,18 @@ def probe(path: Path) -> Header:
     with _opened(path) as opened:
         return _header(*opened)
 
-# %% ../../nbs/12_video.ipynb #b96f60be
+# %% ../../nbs/12_video.ipynb #2dd64f15
 ROUNDING = 1e-3  # seconds
 INDEXED = ("mov", "matroska", "avi")  # containers in which a jump keeps the timestamps
 
 
-def _showings(path: Path, start: float = 0.0) -> Iterator[tuple[av.VideoFrame, float, float]]:
-    """Each frame, its pixel aspect ratio, and the time when it leaves the screen. Those before `start` may be missing."""
+def _showings(
+    path: Path, start: float = 0.0, wanted: Callable[[float, float], bool] | None = None
+) -> Iterator[tuple[av.VideoFrame, float, float]]:
+    """Each frame, its pixel aspect ratio, and the time when it leaves the screen. Some may be missing:
+    those before `start`, and those whose time on screen is not `wanted`."""
     with _opened(path) as (container, stream):
-        stream.thread_type = "AUTO"
+        stream.cctx.thread_type = "AUTO"
         frame_time, pixel = _header(container, stream).frame_time, float(stream.sample_aspect_ratio or 1)
 
         def time_of(frame: av.VideoFrame) -> float | None:
@@ -126,6 +128,8 @@ def _showings(path: Path, start: float = 0.0) -> Iterator[tuple[av.VideoFrame, f
             return None if ticks is None or not stream.time_base else float(ticks * stream.time_base)
 
         showing, zero, now, data_end, jumped = None, 0.0, 0.0, 0.0, False
+        recent, tick = deque[int](maxlen=16), float(stream.time_base or 0)
+        skips = stream.cctx.name == "h264" and container.format.name.startswith(("mov", "matroska"))
         if start > 1 and stream.time_base and container.format.name.startswith(INDEXED):
             first = next(container.decode(stream), None)
             zero, jumped = (first and time_of(first)) or 0.0, True
@@ -137,6 +141,14 @@ def _showings(path: Path, start: float = 0.0) -> Iterator[tuple[av.VideoFrame, f
                 continue
             if packet.is_corrupt:
                 raise DamagedVideo(f"{path} is damaged or cut short, near {now:.1f} s.", path)
+            if wanted and skips:
+                gone = min(
+                    (pts for pts in recent if packet.pts is not None and pts > packet.pts), default=None
+                )
+                idle = gone is not None and showing is not None and not showing.interlaced_frame
+                idle = idle and not wanted((packet.pts or 0) * tick - zero, (gone or 0) * tick - zero)
+                stream.cctx.skip_frame = "NONREF" if idle else "DEFAULT"
+                recent.extend([] if packet.pts is None or packet.is_discard else [packet.pts])
             for frame in stream.decode(packet):
                 time = time_of(frame)
                 if showing is None and jumped:
@@ -227,7 +239,14 @@ class Frames:
         def due(place: int, count: int) -> float:
             return self.clock.centre(row + place) + offsets[count] + ROUNDING
 
-        for frame, pixel, until in _showings(self.path, due(0, 0)):
+        def wanted(start: float, end: float) -> bool:
+            """Whether any row takes a picture between these times."""
+            firsts, lasts = (
+                self.clock.to_rows(t - np.add(offsets, ROUNDING)) - 0.5 for t in (start - 1e-6, end + 1e-6)
+            )
+            return bool((np.ceil(firsts) <= lasts).any())
+
+        for frame, pixel, until in _showings(self.path, due(0, 0), wanted):
             shown = None
             while due(len(waiting), 0) < until:
                 waiting.append([])
@@ -260,7 +279,7 @@ def write_video(
         )
         for i, (time, picture) in enumerate(frames):
             if i == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24")
             frame.pts, frame.time_base, frame.duration = round(time / tick), tick, round(1 / (rate * tick))
             container.mux(stream.encode(frame))
