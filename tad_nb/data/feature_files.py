@@ -12,8 +12,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import numpy as np
@@ -38,13 +39,24 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot read {path} as an array of features: {error}") from error
 
 
+@lru_cache(4)
+def _npz(path: Path, *version: int) -> Mapping[str, Any]:
+    """Kept open, because opening one reads its whole list of videos."""
+    opener: Any = np.lib.npyio.NpzFile
+    return cast(Mapping[str, Any], opener(path))
+
+
 @contextmanager
 def _archive(path: Path) -> Iterator[Mapping[str, Any]]:
-    import h5py
+    with _reading(path):
+        if path.suffix.lower() == ".npz":
+            now = path.stat()
+            yield _npz(path.absolute(), now.st_ino, now.st_mtime_ns, now.st_size)
+        else:
+            import h5py
 
-    opener: Any = np.lib.npyio.NpzFile if path.suffix.lower() == ".npz" else h5py.File
-    with _reading(path), opener(path) as archive:
-        yield archive
+            with h5py.File(path) as archive:
+                yield archive
 
 
 def _keys(archive: Any) -> list[str]:
