@@ -22,7 +22,7 @@ from .models.srfnet import SRFNet
 from .segments import actions, spans_of
 from .viz import figure, plain
 
-# %% ../nbs/95b_end_to_end.ipynb #23295773
+# %% ../nbs/95b_end_to_end.ipynb #4b6ba862
 def branch_attention(detector: Detector, source: str | Path) -> pd.DataFrame:
     """A row for each position of each video: its time, and the weight of each of SRFC's branches."""
     model, tables = detector.run.network, []
@@ -35,7 +35,7 @@ def branch_attention(detector: Detector, source: str | Path) -> pd.DataFrame:
         features = as_seen(model, features)
         for start, (low, high) in tiles(len(features.values), *model.tiling):
             (batch,) = batches_of(
-                model, Track(features.values, actors=features.actors), [start], model.tiling[0]
+                model, [(Track(features.values, actors=features.actors), start)], model.tiling[0]
             )
             with torch.inference_mode():
                 x, valid = model.temporal_map(batch)

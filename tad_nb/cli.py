@@ -308,10 +308,11 @@ def _convert(args: Namespace) -> None:
 
 
 def _bench(args: Namespace) -> None:
-    """Time extraction beside a plain transformers loop."""
-    from tad_nb.bench import bench_extraction
+    """Time each feature beside a plain way of doing the same work."""
+    from tad_nb.bench import bench
 
-    print(bench_extraction(args.videos).to_string())
+    for line in bench(args.words, [args.size] if args.size else ["small", "large"]):
+        print(line, flush=True)
 
 # %% ../nbs/97_cli.ipynb #c447e469
 def _setting(text: str) -> tuple[str, str]:
@@ -554,7 +555,8 @@ def build_parser() -> ArgumentParser:
     add("--seeds", type=int, default=3, metavar="N", help="runs of each row (default: %(default)s)")
 
     add = command(_bench).add_argument
-    add("videos", type=Path, nargs="?", metavar="VIDEOS", help="videos to time (default: the sample)")
+    add("words", nargs="*", metavar="WORD", help="only the rows with such a word, as extract or pyramid")
+    add("--size", choices=["small", "large"], help="only these inputs (default: both)")
     return parser
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Incomplete', 'Detector']
 
-# %% ../nbs/95_detector.ipynb #c01b249e
+# %% ../nbs/95_detector.ipynb #e079fd0d
 import html
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
@@ -27,7 +27,7 @@ from .dataset import Loader, Reader, with_actor_width
 from .events import distinct
 from .features.cache import cache_folder
 from .features.people import chosen_people
-from .inference import attention, predict
+from .inference import attention, predict_each
 from .instants import Spotting
 from .messages import InputError, counted, listed, say
 from .models.settings import Settings
@@ -42,7 +42,7 @@ from .streams import Stream
 from .training import train
 from .validation import detections_table, validate
 
-# %% ../nbs/95_detector.ipynb #222abf75
+# %% ../nbs/95_detector.ipynb #5ad4407f
 class Incomplete(InputError):
     """Some videos were damaged. It holds the detections in all the others."""
 
@@ -231,8 +231,9 @@ class Detector:
         thresholds = np.array([run.proposal_threshold or min(run.thresholds)] if free else run.thresholds)
 
         def look(some: Source) -> Iterator[tuple[str, Scored]]:
-            for name, features in self.read(some, durations, aux):
-                one = predict(run.network, features, free, rules)
+            for name, features, one in predict_each(
+                run.network, self.read(some, durations, aux), free, rules
+            ):
                 if not all:
                     one = distinct(one, run.exclusive)
                     one = one.take(one.scores >= thresholds[one.classes])

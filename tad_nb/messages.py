@@ -44,7 +44,7 @@ def progress(what: str, total: float | None, unit: str, done: int = 0) -> "tqdm[
     """A progress bar with the time left. It appears only if the work takes more than a second."""
     from tqdm import tqdm  # here, so that quick commands do not wait for it
 
-    pause = 0.1 if sys.stderr.isatty() else 2  # spare log files
+    pause = 0.1 if sys.stderr.isatty() else 10  # spare log files
     return tqdm(
         desc=what,
         total=total,

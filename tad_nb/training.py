@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['rate_at', 'Trainer', 'Trained', 'train']
 
-# %% ../nbs/90_training.ipynb #ee8ac83d
+# %% ../nbs/90_training.ipynb #5344231e
 import hashlib
 import json
 import math
@@ -32,6 +32,7 @@ from .messages import InputError, progress, say
 from .models.base import Model, Stage
 from .models.settings import Settings
 from .models.trunks import build
+from .muon import Muon
 from .processes import from_each, in_parallel, this_process, total
 
 # %% ../nbs/90_training.ipynb #9f104552
@@ -57,23 +58,35 @@ def _seeded(seed: int) -> Iterator[None]:
 def _seed_from(rng: np.random.Generator) -> int:
     return int(rng.integers(2**63))
 
-# %% ../nbs/90_training.ipynb #89d39be0
+# %% ../nbs/90_training.ipynb #004a0d42
 def _optimiser(model: Model) -> torch.optim.Optimizer:
     settings, pretrained = model.settings, set(model.trunk.backbone.parameters() if model.trunk else ())
+    hidden = {
+        p
+        for name, p in model.named_parameters()
+        if p not in pretrained
+        and p.ndim > 1
+        and min(p.flatten(1).shape) >= 16
+        and not name.endswith("out.weight")
+    }
+    kinds: dict[tuple[bool, bool, bool], list[Tensor]] = {}
+    for p in model.parameters():
+        kinds.setdefault((p.ndim > 1, p in pretrained, p in hidden), []).append(p)
     groups = [
         {
-            "params": [
-                p for p in model.parameters() if (p.ndim > 1, p in pretrained) == (matrix, in_backbone)
-            ],
+            "params": weights,
             "weight_decay": settings.weight_decay * matrix,
             "peak": settings.backbone_learning_rate if in_backbone else settings.learning_rate,
+            "orthogonal": orthogonal,
         }
-        for in_backbone in (False, True)
-        for matrix in (True, False)
+        for (matrix, in_backbone, orthogonal), weights in kinds.items()
     ]
     if settings.optimiser == "sgd":
         return torch.optim.SGD(groups, momentum=0.9)
-    return (torch.optim.AdamW if settings.optimiser == "adamw" else torch.optim.Adam)(groups, fused=True)
+    kind: type[torch.optim.Adam] = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "muon": Muon}[
+        settings.optimiser
+    ]
+    return kind(groups, fused=True)
 
 
 class Trainer:

@@ -24,7 +24,7 @@ from .postprocess import Scored, join
 from .processes import shared_out
 from .segments import PROPOSAL, segment_table
 
-# %% ../nbs/92a_validation.ipynb #bd1a9609
+# %% ../nbs/92a_validation.ipynb #d345c071
 def detections_table(found: Mapping[str, Scored], classes: Sequence[str]) -> pd.DataFrame:
     """The detections of several videos as one segments table."""
     spans, scores, numbers = join(found.values())
@@ -59,8 +59,8 @@ def validate(
         with progress("Validating", len(some), "video") as bar:
             for name in some:
                 rows = as_seen(network, features[name])
-                found = candidates_in(network, rows)
-                free = candidates_in(network, rows, True) if network.has_own_proposals else found
+                (found,) = candidates_in(network, [rows])
+                free = candidates_in(network, [rows], True)[0] if network.has_own_proposals else found
                 free = ranked_list(free._replace(classes=0 * free.classes), rows, network.settings)
                 found = named(
                     network, rows, ranked_list(found, rows, network.settings), network.settings.top_classes

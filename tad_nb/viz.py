@@ -126,7 +126,7 @@ def write_page(parts: Iterable[go.Figure | str], path: str | Path, title: str) -
             encoding="utf-8",
         )
 
-# %% ../nbs/02_timeline.ipynb #e838218c
+# %% ../nbs/02_timeline.ipynb #b6ea7a02
 def explore(draw: Callable[..., go.Figure], **controls: object) -> Any:
     """A widget that draws a figure again whenever a control moves. Its children are the controls, then the figure."""
     import ipywidgets
@@ -142,7 +142,8 @@ def explore(draw: Callable[..., go.Figure], **controls: object) -> Any:
                 trace.update(new, overwrite=True)
 
     for name, one in inputs.items():
-        one.description = name.replace("_", " ")
+        one.description, one.style.description_width = name.replace("_", " "), "100px"
+        one.layout.width = "420px"
         one.observe(redraw, "value")
     return ipywidgets.VBox([*inputs.values(), live])
 

@@ -71,16 +71,20 @@ def positive_offsets(raw: Tensor) -> Tensor:
     """A head's raw outputs as distances. The exponential is bounded, and always in float32."""
     return raw.float().clamp(-6, 10).exp()
 
-# %% ../../nbs/61_anchor_free.ipynb #d4410c33
+# %% ../../nbs/61_anchor_free.ipynb #74bc4240
 def decode(
     positions: Tensor,  # (P,)
     offsets: Tensor,  # (B, P, 2), in rows
     scores: Tensor,  # (B, P, M)
     valid: Tensor,  # (B, P)
+    min_score: float = 0.0,
+    each: float = 3,  # how many to keep for each position, on average
 ) -> Candidates:
     """The best-scoring segments of each window."""
-    classes = scores.shape[-1]
-    best, index = (scores * valid[..., None]).flatten(1).topk(len(positions) * min(3, classes), sorted=False)
+    classes, scores = scores.shape[-1], (scores * valid[..., None]).flatten(1)
+    counts = (scores > min_score).sum(1).minimum((each * valid.sum(1)).long().clamp(min=300))
+    best, index = scores.topk(max(1, int(counts.max())))
+    best = best * (torch.arange(best.shape[1], device=best.device) < counts[:, None])
     spans = torch.stack([positions - offsets[..., 0], positions + offsets[..., 1]], -1)
     return Candidates(spans.gather(1, (index // classes)[..., None].expand(-1, -1, 2)), best, index % classes)
 

@@ -16,7 +16,7 @@ from ..data.toy import toy_tracks, with_toy_actors
 from ..data.windows import Batch, Track, collate
 from .base import Model
 
-# %% ../../nbs/43_model_checks.ipynb #fff8569d
+# %% ../../nbs/43_model_checks.ipynb #db801042
 def _best(model: Model, batch: Batch) -> Tensor:
     """Score, start, end and class of the first window's ten best candidates."""
     spans, scores, classes = (part[0] for part in model.candidates(batch))
@@ -28,7 +28,9 @@ def check_model(kind: type[Model], changes: Mapping[str, object] | None = None) 
     torch.manual_seed(0)
     long, other = (with_toy_actors(track, i) for i, track in enumerate(toy_tracks(2)))
     channels = long.features.shape[1]
-    settings = kind.defaults.changed({"actor_channels": channels, "window": len(long), **(changes or {})})
+    settings = kind.defaults.changed(
+        {"actor_channels": channels, "window": len(long), "min_score": 0, **(changes or {})}
+    )
     model = kind(settings.for_data(np.diff(long.spans)[:, 0], np.array([len(long)])), channels, 3)
     assert long.actors
     empty = Track(long.features, actors=long.actors.at(np.full(len(long), -1)))

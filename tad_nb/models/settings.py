@@ -43,7 +43,7 @@ def power_of_two(at_least: float) -> int:
     """The smallest power of two that is `at_least` or more."""
     return 1 << math.ceil(math.log2(max(1, at_least)))
 
-# %% ../../nbs/41a_settings.ipynb #3531d990
+# %% ../../nbs/41a_settings.ipynb #512a9fd8
 @dataclass(frozen=True)
 class Settings(SpectatorSettings):
     """What every model can be told. A size of 0 is derived from the data."""
@@ -59,7 +59,7 @@ class Settings(SpectatorSettings):
     epochs: int = 0  # passes over the training rows; another way to give the steps
     window_stride: int = 0  # rows between the papers' sliding windows; 0 to cut windows at random
     rebalance: bool = False  # with sliding windows, drop videos that actions fill and repeat sparse ones
-    optimiser: Literal["adamw", "adam", "sgd"] = "adamw"  # sgd has a momentum of 0.9
+    optimiser: Literal["adamw", "adam", "sgd", "muon"] = "adamw"  # sgd has a momentum of 0.9
     learning_rate: float = 5e-3  # at the peak of the schedule
     schedule: Literal["cosine", "stepped"] = "cosine"  # of the learning rate
     decay_at: tuple[float, ...] = (1.0,)  # the shares of training after which a stepped rate drops
@@ -71,6 +71,7 @@ class Settings(SpectatorSettings):
     stretch: float = 1.25  # windows play up to this much faster or slower
     channel_dropout: float = 0.5  # share of feature channels hidden in each training window
     channel_shift: float = 0.5  # size of the offset added to each channel of a training window, in deviations
+    spare_channels: bool = True  # lessen those two where one channel cannot stand in for another
     suppression: Decay = "gaussian"  # how a detection weakens those that overlap it
     suppression_tiou: float = 0.3  # where hard, linear and bmn suppression begin
     suppression_tiou_long: float = 0.9  # where bmn's begins, for a detection as long as the video

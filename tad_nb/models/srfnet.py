@@ -28,8 +28,7 @@ from tad_nb.models.anchor_free import (
     positive_offsets,
 )
 from .base import Candidates, Model, TimeConv, pool_time
-from .settings import Settings
-from .srfc import SRFC
+from .srfc import SRFC, SRFCSettings
 from .trunks import is_dense
 from ..postprocess import Decay
 from ..processes import total
@@ -37,13 +36,11 @@ from ..segments import Array
 
 # %% ../../nbs/62_srfnet.ipynb #a0afd53d
 @dataclass(frozen=True)
-class SRFNetSettings(Settings):
+class SRFNetSettings(SRFCSettings):
     """Settings of SRF-Net."""
 
     width: int = 512  # channels throughout
     pool: int = 0  # rows in each position
-    dilations: tuple[int, ...] = (1, 3, 5)  # of SRFC's branches
-    select: bool = True  # mix the branches by attention; if not, sum them
     centreness: Literal["predicted", "computed", "none"] = (
         "predicted"  # by its own branch, or from the offsets
     )
@@ -56,13 +53,13 @@ class SRFNetSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.require(min(self.width, *self.dilations) > 0, "width and dilations must be above 0")
+        self.require(self.width > 0, "width must be above 0")
 
     def for_data(self, lengths: Array, rows: Array) -> Self:
         pool = self.pool or max(1, round(np.median(lengths) / 5))
         return replace(super().for_data(lengths, rows), pool=pool)
 
-# %% ../../nbs/62_srfnet.ipynb #3448bc0a
+# %% ../../nbs/62_srfnet.ipynb #7c7632a4
 class SRFNet(Model):
     """SRF-Net, from its base network's features on."""
 
@@ -122,7 +119,7 @@ class SRFNet(Model):
         scores = logits.sigmoid()
         if self.settings.centreness != "none":
             scores = scores * (centreness(offsets) if centre is None else centre.sigmoid())[..., None]
-        return decode(positions, offsets, scores, valid)
+        return decode(positions, offsets, scores, valid, self.settings.min_score)
 
     @property
     def tiling(self) -> tuple[int, int]:
