@@ -86,7 +86,7 @@ def film(seconds: float, height: int = 1080) -> Iterator[tuple[float, Array]]:
 def video(folder: Path, large: bool) -> Race:
     """Events in a file of 1080p H.264."""
     path, seconds, extractor = folder / "film.mp4", 60 if large else 5, Extractor()
-    write_video(path, film(seconds), 30, preset="veryfast")
+    write_video(path, film(seconds), 30, quality=19, preset="veryfast")
     detector = Detector(step=STEP, settings={"steps": 20}).fit(path, segment_table("film", [[1, 3]], "pan"))
     frames = _frames(extractor, path)
 
@@ -215,7 +215,7 @@ def row_of(name: str, large: bool, folder: Path) -> list[str]:
     """Run one race in this process, and give its cells."""
     if not (race := RACES[name](folder, large)):
         return []
-    ours, theirs, memory = run_race(race)
+    ours, theirs, memory = run_race(race, seconds=45 if race.baseline else 5)
     compared = [_time(theirs), f"{theirs / ours:.1f}"] if theirs else ["", ""]
     return [name, race.input, _time(ours), f"{memory / 1e9:.2f} GB", race.against, *compared]
 

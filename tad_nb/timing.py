@@ -41,7 +41,10 @@ def _watching(children: bool) -> Iterator[list[int]]:
     def watch() -> None:
         while True:
             with suppress(psutil.NoSuchProcess):
-                readings.append(sum(one.memory_info().rss for one in (me.children() if children else [me])))
+                started = (
+                    one for one in me.children() if one.cmdline() != me.cmdline()
+                )  # not still our copy
+                readings.append(sum(one.memory_info().rss for one in (started if children else [me])))
             if done.wait(0.02):
                 return
 
@@ -59,7 +62,7 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def run_race(race: Race, rounds: int = 7, seconds: float = 20) -> Result:
+def run_race(race: Race, rounds: int = 7, seconds: float = 60) -> Result:
     """Take turns for so many rounds, but start none after so many seconds."""
     with _watching(race.as_command) as memory:
         ours = [_seconds(race.ours)]

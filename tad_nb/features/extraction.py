@@ -11,7 +11,7 @@ from contextlib import closing
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ from torch import Tensor, nn
 from ..clock import Clock
 from ..data.sources import Features
 from ..data.video import Frames, probe
-from .backbones import ImageNetwork
+from .backbones import Dinov2, ImageNetwork
 from .cache import PART_ROWS, Entry
 from .catalogue import DEFAULT_BACKBONE, full_name, identity, load_backbone
 from ..messages import progress
@@ -156,6 +156,8 @@ class Extractor(Runner):
         backbone.network.to(self.precision)
         if self.device.type == "cpu" and self.precision == fast_precision(self.device) == torch.bfloat16:
             pack_weights(backbone.network)
+            if isinstance(backbone, Dinov2):  # on so few tokens, two plain products beat the fused attention
+                cast(Any, backbone.network).set_attn_implementation("eager")
         return backbone
 
     def encode(self, name: str, rows: Array, frames: Tensor) -> dict[str, Array]:

@@ -7,7 +7,7 @@ __all__ = ['Candidates', 'Stage', 'unpacked', 'redundancy', 'Model', 'TimeConv',
 
 # %% ../../nbs/42_model.ipynb #0f31f026
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -216,6 +216,14 @@ class TimeConv(nn.Conv1d):
             x = F.pad(x, (0, 0, gap * (kernel // 2), gap * (kernel // 2)))
             taps = torch.cat([x[:, i * gap : i * gap + rows] for i in range(kernel)], 2)
             return F.linear(taps, self.weight.transpose(1, 2).flatten(1), self.bias)
+        if (
+            self.weight.shape == (self.groups, 1, 3) and not torch.is_grad_enabled()
+        ):  # quicker, but not to differentiate
+            before, here, after = self.weight[:, 0].T.contiguous()
+            y = torch.addcmul(cast(Tensor, self.bias), x, here)
+            y[:, gap:].addcmul_(x[:, :-gap], before)
+            y[:, :-gap].addcmul_(x[:, gap:], after)
+            return y
         # Folded into `gap` columns, rows a gap apart become neighbours, and no dilation is needed.
         image = F.pad(x, (0, 0, 0, -rows % gap)).unflatten(1, (-1, gap)).permute(0, 3, 1, 2)
         image = F.conv2d(image, self.weight[..., None], self.bias, 1, (kernel // 2, 0), 1, self.groups)
