@@ -27,15 +27,25 @@ def _track(path: Path, rows: dict[int, tuple[object, ...]], video: str = "") -> 
 
 
 def is_audacity(text: str) -> bool:
-    """Whether a text begins as a label track does."""
-    return bool(re.match(r"\s*-?[\d.,]+\t[\d.,]+(\t[^\t\n]*)?$", text, re.M))
+    """Whether a text begins as a label track does, even if one time in its first line is wrong."""
+    time = r"-?[\d.,]+(?:e[-+]?\d+)?"
+    line, spoilt = (
+        rf"{time}\t{time}(?:\t[^\t\n]*)?\t*$",
+        rf"(?:{time}\t[^\t\n]*|[^\t\n]*\t{time})\t[^\t\n]*\n",
+    )
+    return bool(re.match(rf"\s*{line}|{spoilt}(?:\\\t|{line})", text, re.M | re.I))
 
 
 def read_audacity(path: Path) -> pd.DataFrame:
     """The cells of a label track."""
     lines = enumerate(read_text(check_size(path)).split("\n"), 1)
     cells = _track(
-        path, {i: (*line.split("\t", 2), "", "")[:3] for i, line in lines if line.strip() and line[0] != "\\"}
+        path,
+        {
+            i: (*line.rstrip("\t").split("\t", 2), "", "")[:3]
+            for i, line in lines
+            if line.strip() and line[0] != "\\"
+        },
     )
     cells.attrs["separator"] = ";"  # it never marks thousands, so a comma is a decimal comma
     return cells
