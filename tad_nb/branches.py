@@ -16,7 +16,7 @@ import torch
 from .data.sources import Source
 from .data.windows import Track, tiles
 from .detector import Detector
-from .inference import as_seen, batches_of
+from .inference import as_seen, batch_of
 from .messages import InputError
 from .models.srfnet import SRFNet
 from .segments import actions, spans_of
@@ -34,7 +34,7 @@ def branch_attention(detector: Detector, source: str | Path) -> pd.DataFrame:
     for video, features in detector.read(Source.open(source)):
         features = as_seen(model, features)
         for start, (low, high) in tiles(len(features.values), *model.tiling):
-            (batch,) = batches_of(
+            batch = batch_of(
                 model, [(Track(features.values, actors=features.actors), start)], model.tiling[0]
             )
             with torch.inference_mode():
