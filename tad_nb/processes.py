@@ -15,6 +15,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, TypeVar
 
 import torch
+import torch.distributed.nn  # imported once there is a process group, it would keep that alive for good
 from torch import Tensor, distributed
 
 from .messages import InputError
