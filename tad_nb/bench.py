@@ -9,7 +9,6 @@ __all__ = ['STEP', 'RACES', 'HEADINGS', 'extraction', 'film', 'video', 'training
 # %% ../nbs/96a_bench.ipynb #8fc3fb95
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import av
 import numpy as np
@@ -30,7 +30,6 @@ from .data.toy import write_toy
 from .data.video import Frames, write_video
 from .detector import Detector
 from .evaluation.matching import match, plain_match
-from .features.cache import cache_folder
 from .features.catalogue import load_backbone
 from .features.extraction import Extractor
 from .messages import InputError, counted, listed, nearest
@@ -47,8 +46,8 @@ STEP = 0.25
 
 def _cold(work: Callable[[], object]) -> Callable[[], object]:
     def afresh() -> object:
-        shutil.rmtree(cache_folder() / "features", ignore_errors=True)
-        return work()
+        with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, TAD_CACHE=empty):
+            return work()
 
     return afresh
 
@@ -70,9 +69,9 @@ def extraction(folder: Path, large: bool) -> Race:
     )
 
 
-def film(seconds: float, height: int = 1080) -> Iterator[tuple[float, Array]]:
-    """Frames of 16:9, 30 a second."""
-    rng, width = np.random.default_rng(0), height * 16 // 9
+def film(seconds: float) -> Iterator[tuple[float, Array]]:
+    """Frames of 1080p, 30 a second."""
+    rng, height, width = np.random.default_rng(0), 1080, 1920
     blotches = av.VideoFrame.from_ndarray(
         rng.integers(240, size=(36, 128, 3), dtype=np.uint8), format="rgb24"
     )
