@@ -38,13 +38,14 @@ def _watching(children: bool) -> Iterator[list[int]]:
     """Readings of the resident memory of this process or of its children, 50 times a second."""
     me, done, readings = psutil.Process(), Event(), [0]
 
+    def watched() -> list[psutil.Process]:
+        """A child that still has our command line has not started yet, and shows our memory."""
+        return [one for one in me.children() if one.cmdline() != me.cmdline()] if children else [me]
+
     def watch() -> None:
         while True:
             with suppress(psutil.NoSuchProcess):
-                started = (
-                    one for one in me.children() if one.cmdline() != me.cmdline()
-                )  # not still our copy
-                readings.append(sum(one.memory_info().rss for one in (started if children else [me])))
+                readings.append(sum(one.memory_info().rss for one in watched()))
             if done.wait(0.02):
                 return
 

@@ -142,13 +142,14 @@ def _showings(
             if packet.is_corrupt:
                 raise DamagedVideo(f"{path} is damaged or cut short, near {now:.1f} s.", path)
             if wanted and skips:
-                gone = min(
-                    (pts for pts in recent if packet.pts is not None and pts > packet.pts), default=None
-                )
-                idle = gone is not None and showing is not None and not showing.interlaced_frame
-                idle = idle and not wanted((packet.pts or 0) * tick - zero, (gone or 0) * tick - zero)
+                idle = False
+                if (pts := packet.pts) is not None:
+                    later = [one for one in recent if one > pts]
+                    if later and showing is not None and not showing.interlaced_frame:
+                        idle = not wanted(pts * tick - zero, min(later) * tick - zero)
+                    if not packet.is_discard:
+                        recent.append(pts)
                 stream.cctx.skip_frame = "NONREF" if idle else "DEFAULT"
-                recent.extend([] if packet.pts is None or packet.is_discard else [packet.pts])
             for frame in stream.decode(packet):
                 time = time_of(frame)
                 if showing is None and jumped:

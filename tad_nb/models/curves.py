@@ -60,9 +60,11 @@ def snapped(found: Candidates, curves: Tensor, mask: Tensor) -> Candidates:
     spans, sure = ((weights * x).sum(-1) / weights.sum(-1) for x in (points, heights))
 
     size = length(spans)
-    edges = torch.cat([spans - size[..., None] * 0.5, spans, spans + size[..., None] * 0.5], -1)
-    sums = _read(F.pad(inside.cumsum(-1), (1, 0)).flatten(0, 1), line, edges, rows)
-    filled = (sums[..., 3] - sums[..., 2]) / size
-    around = (sums[..., 5] - sums[..., 0]) / size - filled
+    edges = torch.stack([spans[..., 0] - size / 2, *spans.unbind(-1), spans[..., 1] + size / 2], -1)
+    before, start, end, after = _read(
+        F.pad(inside.cumsum(-1), (1, 0)).flatten(0, 1), line, edges, rows
+    ).unbind(-1)
+    filled = (end - start) / size
+    around = (after - before) / size - filled
     fit = sure.prod(-1).sqrt().clamp(min=0.01) * filled.clamp(1e-3, 1) * (1 - around).clamp(0.01, 1)
     return Candidates(spans, found.scores * fit.sqrt(), found.classes)
